@@ -1,0 +1,28 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "checkpoint",
+		Short:         "Verify that ticked tasks are really done",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	addGroup(root, "Verify a change")
+
+	addGroup(root, "Work on tasks")
+
+	addGroup(root, "Run on GitHub")
+
+	return root
+}
+
+// addGroup lists the commands under one heading of the help text.
+func addGroup(root *cobra.Command, heading string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: heading, Title: heading + ":"})
+	for _, command := range commands {
+		command.GroupID = heading
+		root.AddCommand(command)
+	}
+}
