@@ -1,0 +1,138 @@
+package github_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/org/checkpoint-action/internal/github"
+	"github.com/org/checkpoint-action/internal/github/githubtest"
+)
+
+// numbered has count annotations, several to a line.
+func numbered(count int) github.Content {
+	content := github.Content{Conclusion: github.Failure, Title: "title", Summary: "summary"}
+	for i := range count {
+		content.Annotations = append(content.Annotations, github.Annotation{Path: "a.go", Line: i/7 + 1, Level: "failure", Message: fmt.Sprint(i)})
+	}
+	return content
+}
+
+func (f fixture) wantOneRunWithNumbered(t *testing.T, count int) {
+	t.Helper()
+	runs := f.repo.CheckRuns()
+	if len(runs) != 1 {
+		t.Fatalf("got %d runs after %v", len(runs), f.server.Requests())
+	}
+	if runs[0].Conclusion != "failure" || len(runs[0].Annotations) != count {
+		t.Fatalf("got conclusion %q and %d annotations", runs[0].Conclusion, len(runs[0].Annotations))
+	}
+	for i, annotation := range runs[0].Annotations {
+		if annotation.Message != fmt.Sprint(i) {
+			t.Fatalf("annotation %d is %q", i, annotation.Message)
+		}
+	}
+}
+
+func TestAnnotationsGoInBatches(t *testing.T) {
+	t.Parallel()
+	for count, wantUpdates := range map[int]int{0: 1, 1: 1, 50: 1, 51: 2, 120: 3} {
+		f := newFixture(t)
+		if _, err := f.client(t, githubtest.WorkflowGrant()).PostCheckRun(t.Context(), shop, f.spec(), numbered(count)); err != nil {
+			t.Fatal(err)
+		}
+		f.wantOneRunWithNumbered(t, count)
+		if got := strings.Count(fmt.Sprint(f.server.Requests()), "PATCH"); got != wantUpdates {
+			t.Errorf("%d annotations took %d updates, want %d", count, got, wantUpdates)
+		}
+	}
+}
+
+func TestAFaultAtAnyRequestDuplicatesNothing(t *testing.T) {
+	t.Parallel()
+	const requests = 5 // one create, one listing and three updates
+	for name, fault := range map[string]githubtest.Fault{
+		"502 before":     githubtest.BadGateway(),
+		"502 after":      githubtest.LostAnswer(),
+		"hang-up before": {HangUp: true},
+		"hang-up after":  {HangUp: true, AfterEffect: true},
+		"rate limit":     githubtest.SecondaryRateLimit(0),
+	} {
+		for number := range int64(requests) {
+			t.Run(fmt.Sprint(name, " at ", number+1), func(t *testing.T) {
+				t.Parallel()
+				f := newFixture(t)
+				f.failOnce(number+1, fault)
+				if _, err := f.client(t, githubtest.WorkflowGrant()).PostCheckRun(t.Context(), shop, f.spec(), numbered(120)); err != nil {
+					t.Fatal(err)
+				}
+				f.wantOneRunWithNumbered(t, 120)
+			})
+		}
+	}
+}
+
+func TestAnotherProcessResumesARun(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	var updates atomic.Int64
+	f.server.Inject(func(r *http.Request) githubtest.Fault {
+		if r.Method == http.MethodPatch && updates.Add(1) == 3 {
+			return githubtest.LostAnswer()
+		}
+		if updates.Load() >= 3 {
+			return githubtest.BadGateway()
+		}
+		return githubtest.Fault{}
+	})
+	if _, err := f.client(t, githubtest.WorkflowGrant()).PostCheckRun(t.Context(), shop, f.spec(), numbered(220)); err == nil {
+		t.Fatal("the outage was not reported")
+	}
+	f.server.Inject(nil)
+
+	client := f.client(t, githubtest.WorkflowGrant())
+	run, found, err := client.FindCheckRun(t.Context(), shop, f.spec())
+	if err != nil || !found || run.Completed {
+		t.Fatalf("got %+v, %v, %v; want the unfinished run", run, found, err)
+	}
+	for range 2 {
+		if err := client.CompleteCheckRun(t.Context(), shop, run, numbered(220)); err != nil {
+			t.Fatal(err)
+		}
+		f.wantOneRunWithNumbered(t, 220)
+	}
+}
+
+func TestFindCheckRunTakesOnlyItsOwn(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	const app = 1
+	own := f.repo.AddCheckRun(githubtest.CheckRun{AppID: app, Name: "Checkpoint", HeadSHA: f.head, ExternalID: "job-1"})
+	for i := range 150 {
+		f.repo.AddCheckRun(githubtest.CheckRun{AppID: app, Name: "Checkpoint", HeadSHA: f.head, ExternalID: fmt.Sprint("later-", i)})
+	}
+	f.repo.AddCheckRun(githubtest.CheckRun{AppID: githubtest.ActionsAppID, Name: "Checkpoint", HeadSHA: f.head, ExternalID: "job-1"})
+
+	client := f.client(t, githubtest.Grant{AppID: app, Permissions: githubtest.Permissions{"checks": "write"}})
+	if run, _, err := client.FindCheckRun(t.Context(), shop, f.spec()); err != nil || run.ID != own {
+		t.Errorf("got %+v, %v; want run %d", run, err, own)
+	}
+}
+
+func TestOversizedTextIsCutBetweenCharacters(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	long := "x" + strings.Repeat("語", 30000)
+	content := github.Content{Conclusion: github.Success, Title: long, Summary: long, Annotations: []github.Annotation{
+		{Path: "a.go", Level: "notice", Title: long, Message: strings.Repeat("a\xff", 30000)},
+	}}
+	if _, err := f.client(t, githubtest.WorkflowGrant()).PostCheckRun(t.Context(), shop, f.spec(), content); err != nil {
+		t.Fatal(err)
+	}
+	summary := f.repo.CheckRuns()[0].Summary
+	if len(summary) < 65530 || !strings.HasSuffix(summary, "語…") {
+		t.Errorf("the summary has %d bytes and ends in %q", len(summary), summary[len(summary)-9:])
+	}
+}
