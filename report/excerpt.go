@@ -1,0 +1,69 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/org/checkpoint-action/checks"
+	"github.com/org/checkpoint-action/internal/escape"
+)
+
+// maxCodeLineBytes keeps a minified line from flooding a report.
+const maxCodeLineBytes = 400
+
+// codeLine is one line of an excerpt.
+type codeLine struct {
+	Number int
+	Text   string
+	// Marked is true for the lines that the finding or evidence is about.
+	Marked bool
+}
+
+// codeLines numbers an excerpt, marks the lines from first to last, and keeps
+// at most limit lines, starting shortly before the first marked one.
+func codeLines(excerpt *checks.Excerpt, first, last, limit int) []codeLine {
+	if excerpt == nil {
+		return nil
+	}
+	const lead = 2
+	skip := max(min(first-lead-excerpt.FirstLine, len(excerpt.Lines)-limit), 0)
+	var lines []codeLine
+	for i := skip; i < min(len(excerpt.Lines), skip+limit); i++ {
+		number := excerpt.FirstLine + i
+		text := strings.ReplaceAll(strings.TrimRight(excerpt.Lines[i], " \t\r\n"), "\t", "    ")
+		lines = append(lines, codeLine{number, escape.Cut(text, maxCodeLineBytes), first <= number && number <= max(first, last)})
+	}
+	for len(lines) > 0 && lines[0].isPadding() {
+		lines = lines[1:]
+	}
+	for len(lines) > 0 && lines[len(lines)-1].isPadding() {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
+}
+
+func (l codeLine) isPadding() bool { return l.Text == "" && !l.Marked }
+
+var colorCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[mK]`) })
+
+// plainOutput is a run's output without its colours.
+func plainOutput(run checks.Run) string {
+	return strings.TrimRight(colorCodes().ReplaceAllString(run.Output, ""), " \t\r\n")
+}
+
+// outputTail is the last lines of a run's output, where runners sum up.
+func outputTail(run checks.Run, limit int) []string {
+	output := plainOutput(run)
+	if output == "" {
+		return nil
+	}
+	lines := strings.Split(output, "\n")
+	if cut := len(lines) - limit; cut > 1 {
+		lines = append([]string{"… " + plural(cut, "earlier line")}, lines[cut:]...)
+	}
+	for i, line := range lines {
+		lines[i] = escape.Cut(strings.TrimSuffix(line, "\r"), maxCodeLineBytes)
+	}
+	return lines
+}

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/org/checkpoint-action/checks"
+)
+
+// verdicts is the order in which every report lists tasks.
+var verdicts = []checks.Verdict{
+	checks.VerdictFailed, checks.VerdictNeedsReview, checks.VerdictUnverified, checks.VerdictVerified, checks.VerdictSkipped,
+}
+
+var severities = []checks.Severity{checks.SeverityFailure, checks.SeverityWarning, checks.SeverityNotice}
+
+// Headline sums a result up in one short line, fit to be a Check Run's title.
+// It quotes nothing from the pull request.
+func Headline(result checks.Result) string {
+	var parts []string
+	for _, verdict := range verdicts {
+		count := result.Count(verdict)
+		if count == 0 {
+			continue
+		}
+		subject := fmt.Sprint(count)
+		if len(parts) == 0 {
+			subject = plural(count, "task")
+		}
+		label := verdictLabel(verdict)
+		if verdict == checks.VerdictNeedsReview && count > 1 {
+			label = "need review"
+		}
+		parts = append(parts, subject+" "+label)
+	}
+	headline := cmp.Or(strings.Join(parts, ", "), "No newly ticked tasks")
+	if reason := gateReason(result); reason != "" {
+		headline += "; " + reason
+	}
+	return headline
+}
+
+// gateReason gives what the tasks' verdicts leave unsaid about the gate.
+func gateReason(result checks.Result) string {
+	failures := countSeverity(result.Findings, checks.SeverityFailure)
+	warnings := countSeverity(result.Findings, checks.SeverityWarning)
+	switch {
+	case failures > 0:
+		return plural(failures, "failure") + " on the change as a whole"
+	case result.Gate == checks.GateFail && result.Policy.Strict && result.Count(checks.VerdictFailed) == 0:
+		return "strict mode accepts no unverified task"
+	case result.Gate == checks.GateUndecided && holds(result, checks.HoldEvidence):
+		return "some evidence could not be gathered"
+	case result.Gate == checks.GateUndecided && result.Count(checks.VerdictNeedsReview) == 0:
+		return "a review is pending"
+	case warnings > 0:
+		return plural(warnings, "warning") + " on the change as a whole"
+	}
+	return ""
+}
+
+func holds(result checks.Result, hold checks.Hold) bool {
+	held := func(finding checks.Finding) bool { return finding.Hold == hold }
+	return slices.ContainsFunc(result.Findings, held) ||
+		slices.ContainsFunc(result.Tasks, func(task checks.Task) bool { return slices.ContainsFunc(task.Findings, held) })
+}
+
+func countSeverity(findings []checks.Finding, severity checks.Severity) int {
+	count := 0
+	for _, finding := range findings {
+		if finding.Severity == severity {
+			count++
+		}
+	}
+	return count
+}
+
+func worstTasksFirst(tasks []checks.Task) []checks.Task {
+	return slices.SortedStableFunc(slices.Values(tasks), func(a, b checks.Task) int {
+		return slices.Index(verdicts, a.Verdict) - slices.Index(verdicts, b.Verdict)
+	})
+}
+
+func worstFindingsFirst(findings []checks.Finding) []checks.Finding {
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b checks.Finding) int {
+		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+	})
+}
+
+// needsAttention reports whether a reader has something to do about the task.
+func needsAttention(task checks.Task) bool {
+	return task.Verdict != checks.VerdictVerified && task.Verdict != checks.VerdictSkipped
+}
+
+// inCode reports whether a finding points somewhere else than at its task.
+func inCode(task checks.Task, finding checks.Finding) bool {
+	return finding.Path != "" && (finding.Path != task.File || finding.Line != task.Line)
+}
+
+// runWentWrong reports whether a run's output may explain a finding. Tests are
+// meant to fail once their code is taken out.
+func runWentWrong(run checks.Run) bool {
+	return run.Purpose != checks.RunRemoval && (run.ExitCode != 0 || run.TimedOut)
+}
