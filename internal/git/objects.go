@@ -1,0 +1,186 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+var (
+	// ErrNotFound means that no object, revision or path has that name.
+	ErrNotFound = errors.New("not found")
+	// ErrTooLarge means that a file is over the limit that its reader gave.
+	ErrTooLarge = errors.New("too large")
+)
+
+// NoLimit reads a file whatever its size.
+const NoLimit = math.MaxInt64
+
+type object struct {
+	id   string
+	size int64
+	data []byte
+}
+
+// objectReader is one long-lived `git cat-file --batch`, started on first use.
+type objectReader struct {
+	command func() *exec.Cmd
+
+	mu     sync.Mutex
+	cmd    *exec.Cmd
+	stdin  io.WriteCloser
+	stdout *bufio.Reader
+	stderr bytes.Buffer
+}
+
+func (o *objectReader) read(name string, limit int64) (object, error) {
+	if name == "" || strings.ContainsAny(name, "\n\r\x00") {
+		return object{}, ErrNotFound
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if err := o.start(); err != nil {
+		return object{}, err
+	}
+	var found object
+	_, err := io.WriteString(o.stdin, name+"\n")
+	if err == nil {
+		found, err = readObject(o.stdout, limit)
+	}
+	switch {
+	case errors.Is(err, ErrTooLarge):
+		o.stop() // starting again is quicker than draining a huge file
+	case err != nil && !errors.Is(err, ErrNotFound):
+		o.stop()
+		err = fmt.Errorf("git cat-file %s: %w: %s", name, err, bytes.TrimSpace(o.stderr.Bytes()))
+	}
+	return found, err
+}
+
+func (o *objectReader) start() error {
+	if o.cmd != nil {
+		return nil
+	}
+	cmd := o.command()
+	o.stderr.Reset()
+	cmd.Stderr = &o.stderr
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	o.cmd, o.stdin, o.stdout = cmd, stdin, bufio.NewReaderSize(stdout, 64<<10)
+	return nil
+}
+
+func (o *objectReader) stop() {
+	if o.cmd == nil {
+		return
+	}
+	// It only reads, so how it ends says nothing.
+	_ = o.stdin.Close()
+	_ = o.cmd.Process.Kill()
+	_ = o.cmd.Wait()
+	o.cmd = nil
+}
+
+func (o *objectReader) close() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.stop()
+}
+
+// readObject reads one answer of cat-file. On ErrTooLarge the contents are
+// still in the stream.
+func readObject(from *bufio.Reader, limit int64) (object, error) {
+	header, err := from.ReadString('\n')
+	if err != nil {
+		return object{}, err
+	}
+	if strings.HasSuffix(header, " missing\n") || strings.HasSuffix(header, " ambiguous\n") {
+		return object{}, ErrNotFound
+	}
+	fields := strings.Fields(header)
+	if len(fields) != 3 {
+		return object{}, fmt.Errorf("unexpected answer %q", header)
+	}
+	found := object{id: fields[0]}
+	if found.size, err = strconv.ParseInt(fields[2], 10, 64); err != nil {
+		return object{}, fmt.Errorf("unexpected answer %q", header)
+	}
+	if found.size > limit {
+		return found, ErrTooLarge
+	}
+	data := make([]byte, found.size+1) // a line feed follows
+	if _, err := io.ReadFull(from, data); err != nil {
+		return object{}, err
+	}
+	found.data = data[:found.size]
+	return found, nil
+}
+
+// Blob returns the contents of the file with that object id, or ErrTooLarge
+// where it has more than limit bytes.
+func (r *Repo) Blob(id string, limit int64) ([]byte, error) {
+	found, err := r.objects.read(id, limit)
+	if errors.Is(err, ErrNotFound) {
+		return nil, missingObject(id)
+	}
+	return found.data, err
+}
+
+// missingObject is no ErrNotFound: a damaged clone must not read as a file that
+// was never written.
+func missingObject(id string) error {
+	return fmt.Errorf("object %s is missing from this clone; fetch it again without a filter", id)
+}
+
+// EachBlob streams the contents of many files to visit, in order, without a
+// round trip for each. It passes over those of more than limit bytes.
+func (r *Repo) EachBlob(ctx context.Context, files []Entry, limit int64, visit func(Entry, []byte) error) error {
+	var ids strings.Builder
+	for _, file := range files {
+		ids.WriteString(file.ID + "\n")
+	}
+	cmd := r.Command(ctx, "cat-file", "--batch", "--buffer")
+	cmd.Stdin = strings.NewReader(ids.String())
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
+
+	stream := bufio.NewReaderSize(stdout, 256<<10)
+	for _, file := range files {
+		found, err := readObject(stream, limit)
+		switch {
+		case errors.Is(err, ErrTooLarge):
+			_, err = io.CopyN(io.Discard, stream, found.size+1)
+		case errors.Is(err, ErrNotFound):
+			err = missingObject(file.ID)
+		case err == nil:
+			err = visit(file, found.data)
+		}
+		if err != nil {
+			return fmt.Errorf("reading %s: %w", file.Path, err)
+		}
+	}
+	return nil
+}

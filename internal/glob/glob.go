@@ -1,0 +1,27 @@
+// Package glob matches repository paths against the patterns of the
+// configuration.
+package glob
+
+import (
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Set is a list of patterns, each from the repository's root. A pattern that
+// names a folder covers all below it.
+type Set []string
+
+// Match reports whether any pattern covers the path.
+func (s Set) Match(path string) bool {
+	for _, pattern := range s {
+		pattern = strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
+		if doublestar.MatchUnvalidated(pattern, path) || doublestar.MatchUnvalidated(pattern+"/**/*", path) {
+			return true
+		}
+	}
+	return false
+}
+
+// Valid reports whether the pattern is well formed.
+func Valid(pattern string) bool { return pattern != "" && doublestar.ValidatePattern(pattern) }
