@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	gh "github.com/google/go-github/v60/github"
+
+	"github.com/org/checkpoint-action/report"
 )
 
 // DefaultCheckName is the name that users make a required check.
@@ -124,7 +126,7 @@ func (c *Client) CompleteCheckRun(ctx context.Context, repo Repo, run CheckRun, 
 }
 
 // missingAnnotations is those of wanted that the run does not have yet.
-func (c *Client) missingAnnotations(ctx context.Context, repo Repo, run CheckRun, wanted []Annotation) ([]Annotation, error) {
+func (c *Client) missingAnnotations(ctx context.Context, repo Repo, run CheckRun, wanted []report.Annotation) ([]report.Annotation, error) {
 	if len(wanted) == 0 {
 		return nil, nil
 	}
@@ -143,10 +145,10 @@ func (c *Client) missingAnnotations(ctx context.Context, repo Repo, run CheckRun
 	for _, annotation := range posted {
 		unmatched[place{annotation.GetPath(), annotation.GetAnnotationLevel(), annotation.GetStartLine()}]++
 	}
-	var missing []Annotation
+	var missing []report.Annotation
 	for _, annotation := range wanted {
-		sent := annotation.payload()
-		at := place{sent.GetPath(), sent.GetAnnotationLevel(), sent.GetStartLine()}
+		// JSON carries each invalid byte of a path as U+FFFD, as does a conversion to runes.
+		at := place{string([]rune(annotation.Path)), string(annotation.Level), annotation.StartLine}
 		if unmatched[at] > 0 {
 			unmatched[at]--
 		} else {

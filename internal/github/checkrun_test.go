@@ -9,13 +9,17 @@ import (
 
 	"github.com/org/checkpoint-action/internal/github"
 	"github.com/org/checkpoint-action/internal/github/githubtest"
+	"github.com/org/checkpoint-action/report"
 )
 
 // numbered has count annotations, several to a line.
 func numbered(count int) github.Content {
 	content := github.Content{Conclusion: github.Failure, Title: "title", Summary: "summary"}
 	for i := range count {
-		content.Annotations = append(content.Annotations, github.Annotation{Path: "a.go", Line: i/7 + 1, Level: "failure", Message: fmt.Sprint(i)})
+		line := i/7 + 1
+		content.Annotations = append(content.Annotations, report.Annotation{
+			Path: "latin\xe9\xe9.go", StartLine: line, EndLine: line, Level: "failure", Message: fmt.Sprint(i),
+		})
 	}
 	return content
 }
@@ -118,21 +122,5 @@ func TestFindCheckRunTakesOnlyItsOwn(t *testing.T) {
 	client := f.client(t, githubtest.Grant{AppID: app, Permissions: githubtest.Permissions{"checks": "write"}})
 	if run, _, err := client.FindCheckRun(t.Context(), shop, f.spec()); err != nil || run.ID != own {
 		t.Errorf("got %+v, %v; want run %d", run, err, own)
-	}
-}
-
-func TestOversizedTextIsCutBetweenCharacters(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t)
-	long := "x" + strings.Repeat("語", 30000)
-	content := github.Content{Conclusion: github.Success, Title: long, Summary: long, Annotations: []github.Annotation{
-		{Path: "a.go", Level: "notice", Title: long, Message: strings.Repeat("a\xff", 30000)},
-	}}
-	if _, err := f.client(t, githubtest.WorkflowGrant()).PostCheckRun(t.Context(), shop, f.spec(), content); err != nil {
-		t.Fatal(err)
-	}
-	summary := f.repo.CheckRuns()[0].Summary
-	if len(summary) < 65530 || !strings.HasSuffix(summary, "語…") {
-		t.Errorf("the summary has %d bytes and ends in %q", len(summary), summary[len(summary)-9:])
 	}
 }

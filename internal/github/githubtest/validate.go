@@ -97,7 +97,7 @@ func (q checkRunRequest) problems(creating bool) problems {
 	p.require(!creating || q.Name != "", "name", "is required")
 	p.require(creating == (q.HeadSHA != ""), "head_sha", "is required on creation, and cannot be updated")
 	p.requireOneOf(q.Status, "status", "", "queued", "in_progress", "completed")
-	p.requireOneOf(q.Conclusion, "conclusion", "", "success", "failure", "neutral", "skipped", "cancelled", "timed_out", "action_required") //nolint:misspell // GitHub's spelling
+	p.requireOneOf(q.Conclusion, "conclusion", "", "success", "failure", "neutral", "skipped", "cancelled", "timed_out", "action_required")
 	p.require(q.Conclusion != "" || (q.Status != "completed" && q.CompletedAt == ""), "conclusion", "is required to complete a run")
 	p.requireTime(q.StartedAt, "started_at")
 	p.requireTime(q.CompletedAt, "completed_at")

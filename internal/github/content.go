@@ -1,0 +1,107 @@
+package github
+
+import (
+	"strings"
+
+	gh "github.com/google/go-github/v60/github"
+
+	"github.com/org/checkpoint-action/checks"
+	"github.com/org/checkpoint-action/internal/escape"
+	"github.com/org/checkpoint-action/report"
+)
+
+// GitHub refuses a whole request for one field that is over its limit.
+const (
+	maxSummaryBytes = 65535
+	maxTitleBytes   = 255
+)
+
+// Conclusion is how a Check Run ends.
+type Conclusion string
+
+// The conclusions in use. Neutral and skipped are left out on purpose: both
+// satisfy a required check.
+const (
+	Success        Conclusion = "success"
+	Failure        Conclusion = "failure"
+	ActionRequired Conclusion = "action_required"
+	Cancelled      Conclusion = "cancelled"
+)
+
+// Content is what a completed Check Run shows. A title or summary that is too
+// long for GitHub is cut when it is sent.
+type Content struct {
+	Conclusion Conclusion
+	Title      string
+	// Summary is Markdown.
+	Summary     string
+	DetailsURL  string
+	Annotations []report.Annotation
+}
+
+// Extras is what a front adds to a result.
+type Extras struct {
+	// ReportURL is where the HTML report can be read.
+	ReportURL string
+	// Notes are paragraphs of the front's own Markdown, to close the summary.
+	Notes []string
+}
+
+// ResultContent is the Check Run that stands for a result.
+func ResultContent(result checks.Result, extras Extras) Content {
+	var notes, summary strings.Builder
+	for _, note := range extras.Notes {
+		notes.WriteString("\n" + note + "\n")
+	}
+	options := report.MarkdownOptions{ReportURL: extras.ReportURL, MaxBytes: max(maxSummaryBytes-notes.Len(), 1)}
+	_ = report.WriteMarkdown(&summary, result, options) // A Builder takes every write.
+	return Content{
+		Conclusion:  conclusionOf(result.Gate),
+		Title:       report.Headline(result),
+		Summary:     summary.String() + notes.String(),
+		DetailsURL:  extras.ReportURL,
+		Annotations: report.Annotations(result),
+	}
+}
+
+func conclusionOf(gate checks.Gate) Conclusion {
+	switch gate {
+	case checks.GatePass:
+		return Success
+	case checks.GateUndecided:
+		return ActionRequired
+	}
+	return Failure
+}
+
+// ErrorContent is the Check Run that says why there is no result.
+func ErrorContent(cause error) Content {
+	const maxCauseBytes = 8000
+	return Content{
+		Conclusion: Failure,
+		Title:      "Checkpoint could not do its job",
+		Summary: "## Checkpoint could not do its job\n\nNo task was judged, so this check fails until the cause is mended:\n\n" +
+			escape.MarkdownBlock("text", escape.Cut(cause.Error(), maxCauseBytes)),
+	}
+}
+
+func (c Content) update(name string, batch []report.Annotation, conclude bool) gh.UpdateCheckRunOptions {
+	update := gh.UpdateCheckRunOptions{Name: name, DetailsURL: optional(c.DetailsURL), Output: &gh.CheckRunOutput{
+		Title:   new(escape.Cut(c.Title, maxTitleBytes)),
+		Summary: new(escape.Cut(c.Summary, maxSummaryBytes)),
+	}}
+	for _, annotation := range batch {
+		update.Output.Annotations = append(update.Output.Annotations, &gh.CheckRunAnnotation{
+			Path:            &annotation.Path,
+			StartLine:       &annotation.StartLine,
+			EndLine:         &annotation.EndLine,
+			AnnotationLevel: new(string(annotation.Level)),
+			Title:           optional(annotation.Title),
+			Message:         &annotation.Message,
+		})
+	}
+	if conclude {
+		update.Status, update.Conclusion = new("completed"), new(string(c.Conclusion))
+	}
+	return update
+}
