@@ -1,0 +1,146 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/riverqueue/river"
+)
+
+const (
+	// shutdownGrace is how long running jobs get to finish before they are handed
+	// back. It fits in the 30 seconds that Kubernetes gives.
+	shutdownGrace = 15 * time.Second
+	// jobAttempts is how often a job is tried before its run goes back in line.
+	jobAttempts  = 10
+	longestRetry = time.Minute
+)
+
+// Delayed is an error that knows when another try can succeed, such as a rate
+// limit. The try that it ends is not counted.
+type Delayed struct {
+	Err   error
+	Delay time.Duration
+}
+
+func (d Delayed) Error() string { return d.Err.Error() }
+func (d Delayed) Unwrap() error { return d.Err }
+
+// runJob asks for the current stage of a run.
+type runJob struct {
+	RunID int64 `json:"run_id"`
+}
+
+func (runJob) Kind() string { return "run" }
+
+func (s *Store) newQueue() (*river.Client[*sql.Tx], error) {
+	workers := river.NewWorkers()
+	river.AddWorker(workers, &worker{store: s})
+	return river.NewClient(s.driver, &river.Config{
+		ID:      rand.Text(),
+		Workers: workers,
+		Queues: map[string]river.QueueConfig{
+			string(StageAnnounce): {MaxWorkers: s.options.Workers},
+			string(StageJudge):    {MaxWorkers: s.options.Workers},
+		},
+		FetchCooldown:     5 * time.Millisecond,
+		FetchPollInterval: 250 * time.Millisecond,
+		JobTimeout:        -1, // Options.Work sets its own
+		MaxAttempts:       jobAttempts,
+		SoftStopTimeout:   shutdownGrace,
+		Logger:            s.queueLogger(),
+
+		RescueStuckJobsAfter:        day,
+		CompletedJobRetentionPeriod: time.Hour,
+	})
+}
+
+// Work runs the queue until ctx ends and the running jobs have stopped.
+func (s *Store) Work(ctx context.Context) error {
+	// The heart beats on while jobs wind down, or others would take them over.
+	lasting := context.WithoutCancel(ctx)
+	if err := s.beat(lasting); err != nil {
+		return fmt.Errorf("joining the queue: %w", err)
+	}
+	if err := s.queue.Start(ctx); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("starting the queue: %w", err)
+	}
+	stopped := s.queue.Stopped()
+	for beats := time.Tick(heartbeatInterval); ; {
+		select {
+		case <-stopped:
+			return withTimeout(lasting, heartbeatInterval, s.leave)
+		case <-beats:
+			if err := withTimeout(lasting, replicaTimeout, s.beat); err != nil {
+				s.options.Logger.Error("heartbeat failed", "error", err)
+			}
+		}
+	}
+}
+
+func withTimeout(ctx context.Context, timeout time.Duration, do func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	return do(ctx)
+}
+
+type worker struct {
+	river.WorkerDefaults[runJob]
+	store *Store
+}
+
+func (*worker) NextRetry(job *river.Job[runJob]) time.Time {
+	return time.Now().Add(min(time.Second/4<<job.Attempt, longestRetry))
+}
+
+func (w *worker) Work(ctx context.Context, job *river.Job[runJob]) error {
+	s := w.store
+	// The try is counted first, so that a run that kills the process still ends.
+	claimed, err := collect(ctx, s.db, (*Run).columns, `UPDATE runs SET attempts = attempts + 1, nudged = FALSE
+		WHERE id = $1 AND job_id = $2 RETURNING `+runColumns, job.Args.RunID, job.ID)
+	if err != nil || len(claimed) == 0 {
+		return err
+	}
+	run := claimed[0]
+	err = s.options.Work(ctx, run)
+	if err == nil || errors.Is(err, ErrTakenOver) {
+		return nil
+	}
+	delayed, isDelayed := errors.AsType[Delayed](err)
+	if isDelayed || ctx.Err() != nil {
+		run.Attempts--
+	}
+	s.recordProblem(ctx, run, err)
+	if isDelayed {
+		return river.JobSnooze(max(delayed.Delay, 0))
+	}
+	return err
+}
+
+func (s *Store) recordProblem(ctx context.Context, run Run, problem error) {
+	// PostgreSQL refuses these bytes, and git's messages can hold anything.
+	text := strings.ToValidUTF8(strings.ReplaceAll(problem.Error(), "\x00", ""), "?")
+	err := withTimeout(context.WithoutCancel(ctx), heartbeatInterval, func(ctx context.Context) error {
+		_, err := s.db.ExecContext(ctx, `UPDATE runs SET attempts = $3, problem = $4 WHERE id = $1 AND job_id = $2`,
+			run.ID, run.jobID, run.Attempts, text)
+		return err
+	})
+	if err != nil {
+		s.options.Logger.Error("recording a failed try", "delivery", run.Delivery, "error", err)
+	}
+}
+
+// queueLogger passes on River's warnings and errors, without its chatter.
+func (s *Store) queueLogger() *slog.Logger {
+	return slog.New(warningsOnly{s.options.Logger.Handler()})
+}
+
+type warningsOnly struct{ slog.Handler }
+
+func (warningsOnly) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
