@@ -1,0 +1,36 @@
+package github
+
+import (
+	"context"
+	"fmt"
+
+	gh "github.com/google/go-github/v60/github"
+)
+
+// OtherCheck is a Check Run of another App, such as a CI job.
+type OtherCheck struct {
+	Name string
+	// Conclusion is empty until the run has completed.
+	Conclusion Conclusion
+}
+
+// OtherChecks lists the latest Check Runs that other Apps have on the commit.
+func (c *Client) OtherChecks(ctx context.Context, repo Repo, sha string) ([]OtherCheck, error) {
+	runs, err := allPages(func(page gh.ListOptions) ([]*gh.CheckRun, *gh.Response, error) {
+		listed, response, err := c.api.Checks.ListCheckRunsForRef(ctx, repo.Owner, repo.Name, sha, &gh.ListCheckRunsOptions{ListOptions: page})
+		if err != nil || listed == nil {
+			return nil, response, err
+		}
+		return listed.CheckRuns, response, nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("listing the commit's checks: %w", err)
+	}
+	var others []OtherCheck
+	for _, run := range runs {
+		if run.GetApp().GetID() != c.appID {
+			others = append(others, OtherCheck{Name: run.GetName(), Conclusion: Conclusion(run.GetConclusion())})
+		}
+	}
+	return others, nil
+}

@@ -1,0 +1,177 @@
+package github
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	gh "github.com/google/go-github/v60/github"
+)
+
+// eventActions lists, by event, the actions that can change a verdict.
+var eventActions = map[string][]string{
+	"pull_request":        {"opened", "synchronize", "reopened", "edited"},
+	"pull_request_review": {"submitted", "edited", "dismissed"},
+	"merge_group":         {"checks_requested"},
+	"check_run":           {"completed", "rerequested"},
+	"check_suite":         {"rerequested"},
+}
+
+// Trigger says what a webhook means for a commit's verdict.
+type Trigger int
+
+// The triggers.
+const (
+	// TriggerNone is a webhook that changes no verdict.
+	TriggerNone Trigger = iota
+	// TriggerChange is a new commit, base, review or merge group.
+	TriggerChange
+	// TriggerRerun is a click on "Re-run". It may not say whose commit it is.
+	TriggerRerun
+	// TriggerCheckCompleted is the end of another App's Check Run.
+	TriggerCheckCompleted
+)
+
+// Webhook is the part of a webhook's payload that Checkpoint needs.
+type Webhook struct {
+	Trigger        Trigger
+	InstallationID int64
+	RepositoryID   int64
+	Repo           Repo
+	// Pull always has HeadSHA. For a merge group that is the group's commit, and
+	// Number is the queued pull request, or 0 if the branch does not name it.
+	Pull PullRequest
+	// GroupBase is the commit under a merge group.
+	GroupBase string
+	// CheckName is the name of the Check Run that completed.
+	CheckName string
+}
+
+// IsSigned reports whether signature, the X-Hub-Signature-256 header, was made
+// from the body and the secret.
+func IsSigned(body []byte, signature, secret string) bool {
+	return strings.HasPrefix(signature, "sha256=") && gh.ValidateSignature(signature, body, []byte(secret)) == nil
+}
+
+// webhookPayload is the union of the payloads of eventActions.
+type webhookPayload struct {
+	Action       string
+	Installation struct{ ID int64 }
+	Repository   struct {
+		ID       int64
+		FullName string `json:"full_name"`
+	}
+	Changes     struct{ Base *struct{} }
+	PullRequest *gh.PullRequest `json:"pull_request"`
+	Review      *gh.PullRequestReview
+	MergeGroup  *gh.MergeGroup `json:"merge_group"`
+	CheckRun    *gh.CheckRun   `json:"check_run"`
+	CheckSuite  *gh.CheckSuite `json:"check_suite"`
+}
+
+// ParseWebhook reads a payload that was sent to the App with that id. The event
+// is the X-GitHub-Event header.
+func ParseWebhook(event string, body []byte, appID int64) (Webhook, error) {
+	actions, subscribed := eventActions[event]
+	if !subscribed && json.Valid(body) {
+		return Webhook{}, nil
+	}
+	var payload webhookPayload
+	if err := json.Unmarshal(body, &payload); err != nil {
+		return Webhook{}, fmt.Errorf("the body is not a %s payload in JSON: %w", event, err)
+	}
+	if payload.Action == "" {
+		return Webhook{}, errors.New("the payload has no action")
+	}
+	if !slices.Contains(actions, payload.Action) {
+		return Webhook{}, nil
+	}
+	hook := payload.webhook(event, appID)
+	if hook.Trigger == TriggerNone {
+		return Webhook{}, nil
+	}
+	hook.InstallationID, hook.RepositoryID = payload.Installation.ID, payload.Repository.ID
+	var err error
+	if hook.Repo, err = ParseRepo(payload.Repository.FullName); err != nil {
+		return Webhook{}, fmt.Errorf("repository.full_name: %w", err)
+	}
+	return hook, hook.validate(event)
+}
+
+func (p webhookPayload) webhook(event string, appID int64) Webhook {
+	switch event {
+	case "merge_group":
+		number, _ := QueuedPullRequest(p.MergeGroup.GetHeadRef())
+		return Webhook{Trigger: TriggerChange, GroupBase: p.MergeGroup.GetBaseSHA(), Pull: PullRequest{
+			Number: number, HeadSHA: p.MergeGroup.GetHeadSHA(), BaseRef: strings.TrimPrefix(p.MergeGroup.GetBaseRef(), "refs/heads/"),
+		}}
+	case "check_run":
+		return p.checkRunWebhook(appID)
+	case "check_suite":
+		return rerun(p.CheckSuite.GetHeadSHA(), p.CheckSuite)
+	case "pull_request_review":
+		if !p.reviewCounts() {
+			return Webhook{}
+		}
+	case "pull_request":
+		if p.Action == "edited" && p.Changes.Base == nil {
+			return Webhook{}
+		}
+	}
+	return Webhook{Trigger: TriggerChange, Pull: pullRequestOf(p.PullRequest)}
+}
+
+// reviewCounts is false for mere comments, but for the author's: those may give
+// or take back a self-approval.
+func (p webhookPayload) reviewCounts() bool {
+	if p.PullRequest.GetState() == "closed" {
+		return false
+	}
+	if strings.EqualFold(p.Review.GetUser().GetLogin(), p.PullRequest.GetUser().GetLogin()) {
+		return p.Action != "submitted" || strings.Contains(p.Review.GetBody(), selfApproveCommand)
+	}
+	return p.Action == "dismissed" || p.Action == "submitted" && !strings.EqualFold(p.Review.GetState(), "commented")
+}
+
+func (p webhookPayload) checkRunWebhook(appID int64) Webhook {
+	run := p.CheckRun
+	switch own := run.GetApp().GetID() == appID; {
+	case p.Action == "completed" && !own:
+		return Webhook{Trigger: TriggerCheckCompleted, CheckName: run.GetName(), Pull: PullRequest{HeadSHA: run.GetHeadSHA()}}
+	case p.Action == "rerequested" && (own || run.GetApp() == nil):
+		return rerun(run.GetHeadSHA(), run.GetCheckSuite())
+	}
+	return Webhook{}
+}
+
+// rerun names the commit's pull request where the suite does: not for a fork.
+func rerun(head string, suite *gh.CheckSuite) Webhook {
+	hook := Webhook{Trigger: TriggerRerun}
+	if suite != nil && len(suite.PullRequests) > 0 {
+		hook.Pull = pullRequestOf(suite.PullRequests[0])
+	}
+	hook.Pull.HeadSHA = head
+	return hook
+}
+
+func (w Webhook) validate(event string) error {
+	switch {
+	case w.InstallationID <= 0:
+		return errors.New("the payload has no installation.id; send the App's own webhook here, not a repository's")
+	case w.RepositoryID <= 0:
+		return errors.New("the payload has no repository.id")
+	case !isCommitID(w.Pull.HeadSHA):
+		return fmt.Errorf("the head %.80q is not a commit id", w.Pull.HeadSHA)
+	case event == "merge_group" && !isCommitID(w.GroupBase):
+		return fmt.Errorf("the base %.80q is not a commit id", w.GroupBase)
+	case event != "merge_group" && w.Trigger == TriggerChange && (w.Pull.Number <= 0 || w.Pull.BaseRef == ""):
+		return errors.New("the pull request has no number or no base")
+	}
+	return nil
+}
+
+func isCommitID(id string) bool {
+	return (len(id) == 40 || len(id) == 64) && strings.Trim(id, "0123456789abcdef") == ""
+}
