@@ -136,3 +136,10 @@ func (t *sessionTransport) RoundTrip(request *http.Request) (*http.Response, err
 	}
 	return response, err
 }
+
+// IsRefused reports whether GitHub has turned a call down for a reason that
+// waiting will not mend.
+func IsRefused(err error) bool {
+	status := statusOf(err)
+	return errors.Is(err, ErrNotInstalled) || status/100 == 4 && status != http.StatusUnauthorized
+}

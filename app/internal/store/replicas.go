@@ -11,6 +11,8 @@ const (
 	// replicaTimeout is how long a replica may be silent before its runs are given
 	// to others. River's own rescue has to wait out the longest possible job.
 	replicaTimeout = 15 * time.Second
+	// restAfterFailures keeps a run that fails again and again out of others' way.
+	restAfterFailures = 5 * time.Minute
 )
 
 // beat says that this replica is alive, takes runs back from those that are not,
@@ -53,10 +55,11 @@ func (s *Store) reclaim(ctx context.Context, tx *sql.Tx) error {
 		WHERE state = 'running' AND `+s.jobHolder+` NOT IN (SELECT id FROM replicas)`); err != nil {
 		return err
 	}
-	reclaimed, err := collect(ctx, tx, oneColumn[string], `UPDATE runs SET job_id = NULL
+	reclaimed, err := collect(ctx, tx, oneColumn[string], `UPDATE runs
+		SET job_id = NULL, wake_at = CASE WHEN attempts < $1 THEN 0 ELSE `+s.now+` + $2 END
 		WHERE stage <> 'done' AND job_id IS NOT NULL
 			AND NOT EXISTS (SELECT 1 FROM river_job WHERE river_job.id = runs.job_id AND finalized_at IS NULL)
-		RETURNING delivery`)
+		RETURNING delivery`, jobAttempts, restAfterFailures.Milliseconds())
 	for _, delivery := range reclaimed {
 		s.options.Logger.Warn("run lost its job and is queued again", "delivery", delivery)
 	}

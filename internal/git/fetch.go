@@ -1,0 +1,76 @@
+package git
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Remote is a repository on a server.
+type Remote struct {
+	URL string
+	// Token is sent to URL and nowhere else. It travels in git's environment, so
+	// it is in no command line and no file.
+	Token string
+}
+
+// InitBare makes a bare repository in dir, or mends the one that is there.
+func InitBare(ctx context.Context, dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	_, err := Bare(dir).Run(ctx, "init", "--quiet", "--bare", "--template=")
+	return err
+}
+
+// Bare addresses the bare repository in dir for running commands, without the
+// search that Open makes: a broken one is never mistaken for one above it.
+func Bare(dir string) *Repo {
+	return &Repo{GitDir: dir, CommonDir: dir, env: []string{"GIT_DIR=."}}
+}
+
+// Fetch fetches the refspecs over HTTP. It follows no redirect, asks no
+// credential helper and gives up on a stalled connection.
+func (r *Repo) Fetch(ctx context.Context, remote Remote, refspecs ...string) error {
+	credentials := base64.StdEncoding.EncodeToString([]byte("x-access-token:" + remote.Token))
+	env := settingsEnv([][2]string{
+		{"http." + remote.URL + ".extraHeader", "Authorization: Basic " + credentials},
+		{"http.followRedirects", "false"},
+		{"credential.helper", ""},
+		{"http.lowSpeedLimit", "1"},
+		{"http.lowSpeedTime", "120"},
+		{"fetch.unpackLimit", "1"}, // two files a fetch, not one for each object
+	})
+	args := []string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--", remote.URL}
+	cmd := r.Command(ctx, append(args, refspecs...)...)
+	cmd.Env = slices.Concat(cmd.Env, env, []string{"GIT_ALLOW_PROTOCOL=https:http", "GIT_ASKPASS="})
+	// Told to stop, git clears its locks away; killed, it cannot.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 2 * time.Second
+	out, err := cmd.CombinedOutput()
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return &Error{Command: "fetch", ExitCode: exit.ExitCode(), Stderr: strings.TrimSpace(string(out))}
+	}
+	return err
+}
+
+// settingsEnv adds settings to those that the environment already gives git.
+func settingsEnv(settings [][2]string) []string {
+	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+	var env []string
+	for _, setting := range settings {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, setting[0]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, setting[1]))
+		count++
+	}
+	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", count))
+}
