@@ -117,7 +117,9 @@ func (l language) token(code string) (size int, class string) {
 			return size, s.class
 		}
 	}
-	size = lengthUntil(code, func(r rune) bool { return r != '_' && r <= unicode.MaxASCII && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	size = lengthUntil(code, func(r rune) bool {
+		return r != '_' && r <= unicode.MaxASCII && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 	switch {
 	case size == 0:
 		return 1, ""

@@ -11,6 +11,11 @@ func newRootCommand() *cobra.Command {
 	}
 	addGroup(root, "Verify a change")
 
+	addGroup(root, "Check receipts",
+		newShowCommand(),
+		newKeygenCommand(),
+	)
+
 	addGroup(root, "Work on tasks")
 
 	addGroup(root, "Run on GitHub")
