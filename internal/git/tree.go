@@ -6,7 +6,9 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -176,4 +178,16 @@ func (t *Tree) Files(ctx context.Context) ([]Entry, error) {
 		}
 	}
 	return files, nil
+}
+
+// Top lists what stands in the root folder, by name.
+func (t *Tree) Top() ([]Entry, error) {
+	children, err := t.folder(t.ID)
+	var entries []Entry
+	for _, name := range slices.Sorted(maps.Keys(children)) {
+		entry := children[name]
+		entry.Path = name
+		entries = append(entries, entry)
+	}
+	return entries, err
 }
