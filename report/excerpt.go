@@ -31,7 +31,7 @@ func codeLines(excerpt *checks.Excerpt, first, last, limit int) []codeLine {
 	var lines []codeLine
 	for i := skip; i < min(len(excerpt.Lines), skip+limit); i++ {
 		number := excerpt.FirstLine + i
-		text := strings.ReplaceAll(strings.TrimRight(excerpt.Lines[i], " \t\r\n"), "\t", "    ")
+		text := expandTabs(strings.TrimRight(excerpt.Lines[i], " \t\r\n"))
 		lines = append(lines, codeLine{number, escape.Cut(text, maxCodeLineBytes), first <= number && number <= max(first, last)})
 	}
 	for len(lines) > 0 && lines[0].isPadding() {
@@ -44,6 +44,8 @@ func codeLines(excerpt *checks.Excerpt, first, last, limit int) []codeLine {
 }
 
 func (l codeLine) isPadding() bool { return l.Text == "" && !l.Marked }
+
+func expandTabs(line string) string { return strings.ReplaceAll(line, "\t", "    ") }
 
 var colorCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[mK]`) })
 

@@ -1,15 +1,13 @@
 package report
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/org/checkpoint-action/checks"
 	"github.com/org/checkpoint-action/internal/escape"
+	"github.com/org/checkpoint-action/internal/terminal"
 )
 
 // TextOptions says how to write for a terminal.
@@ -21,161 +19,122 @@ type TextOptions struct {
 const (
 	textCodeLines   = 7
 	textOutputLines = 20
-	// textEvidenceUpTo is the most tasks for which passes are explained too.
+	// textEvidenceUpTo is the most tasks for which the evidence is listed too.
 	textEvidenceUpTo = 3
-	// maxColumnWidth keeps one long path or id from pushing every title aside.
-	maxColumnWidth = 60
-	indent         = "    "
-)
 
-// style is the parameters of an ANSI colour code.
-type style string
-
-const (
-	plain   style = ""
-	bold    style = "1"
-	faint   style = "2"
-	red     style = "31"
-	green   style = "32"
-	yellow  style = "33"
-	magenta style = "35"
-	cyan    style = "36"
+	findingIndent = 4
+	detailIndent  = 6
 )
 
 // WriteText writes the result for a terminal: failures first, with the
 // offending lines, then a line for each task that passed, then the gate.
 func WriteText(w io.Writer, result checks.Result, options TextOptions) error {
-	t := &terminal{out: bufio.NewWriter(w), color: options.Color}
-	t.line(t.paint(faint, "Checkpoint: "+comparison(result)))
-	t.gap()
+	t := textWriter{terminal.NewWriter(w, options.Color)}
+	t.Line(0, terminal.Faint.Text("Checkpoint: "+comparison(result)))
+	t.Gap()
 	if len(result.Findings) > 0 {
-		t.line(t.paint(bold, "The change as a whole"))
+		t.Line(0, terminal.Bold.Text("The change as a whole"))
 		for _, finding := range worstFindingsFirst(result.Findings) {
 			t.finding(finding, finding.Path != "")
 		}
-		t.gap()
+		t.Gap()
 	}
 	t.tasks(worstTasksFirst(result.Tasks))
-	t.gap()
+	t.Gap()
 	t.runs(result)
-	t.gap()
-	t.line(t.paint(bold+";"+gateStyle(result.Gate), strings.ToUpper(string(result.Gate))), "  ", t.paint(bold, Headline(result)))
-	return t.out.Flush()
+	t.Gap()
+	t.Line(0, gateStyle(result.Gate).Strong().Text(strings.ToUpper(string(result.Gate))), terminal.Bold.Text("  "+Headline(result)))
+	return t.Flush()
 }
 
-// terminal writes lines. All that comes from a result goes through paint.
-type terminal struct {
-	out     *bufio.Writer
-	color   bool
-	wantGap bool
-}
+type textWriter struct{ *terminal.Writer }
 
-func (t *terminal) paint(s style, text string) string {
-	text = escape.Line(text)
-	if !t.color || s == plain || text == "" {
-		return text
-	}
-	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
-}
-
-// cell is painted text, padded to a column and followed by a gutter.
-func (t *terminal) cell(s style, text string, width int) string {
-	if width == 0 {
-		return ""
-	}
-	return t.paint(s, text) + strings.Repeat(" ", max(width-displayWidth(text), 0)+2)
-}
-
-func displayWidth(text string) int { return uniseg.StringWidth(escape.Line(text)) }
-
-// gap asks for one blank line before the next line.
-func (t *terminal) gap() { t.wantGap = true }
-
-func (t *terminal) line(parts ...string) {
-	if t.wantGap {
-		fmt.Fprintln(t.out)
-	}
-	t.wantGap = false
-	fmt.Fprintln(t.out, strings.TrimRight(strings.Join(parts, ""), " "))
-}
-
-func (t *terminal) tasks(tasks []checks.Task) {
-	var verdictWidth, placeWidth, idWidth int
+func (t textWriter) tasks(tasks []checks.Task) {
+	var badges, places, ids terminal.Column
 	for _, task := range tasks {
-		verdictWidth = max(verdictWidth, displayWidth(verdictBadge(task.Verdict)))
-		placeWidth = max(placeWidth, min(displayWidth(location(task.File, task.Line)), maxColumnWidth))
-		idWidth = max(idWidth, min(displayWidth(task.ID), maxColumnWidth))
+		badges.Fit(verdictBadge(task.Verdict))
+		places.Fit(location(task.File, task.Line))
+		ids.Fit(task.ID)
 	}
 	for _, task := range tasks {
-		titleStyle := plain
+		titleStyle := terminal.Plain
 		if needsAttention(task) {
-			titleStyle = bold
+			titleStyle = terminal.Bold
 		}
-		t.line(t.cell(verdictStyle(task.Verdict), verdictBadge(task.Verdict), verdictWidth),
-			t.cell(faint, location(task.File, task.Line), placeWidth),
-			t.cell(titleStyle, task.ID, idWidth),
-			t.paint(titleStyle, escape.Cut(task.Title, maxTitleBytes)))
+		t.Line(0, verdictStyle(task.Verdict).Cell(badges, verdictBadge(task.Verdict)),
+			terminal.Faint.Cell(places, location(task.File, task.Line)),
+			titleStyle.Cell(ids, task.ID),
+			titleStyle.Text(escape.Cut(task.Title, maxTitleBytes)))
 		for _, finding := range worstFindingsFirst(task.Findings) {
 			t.finding(finding, inCode(task, finding))
 		}
 		if len(tasks) <= textEvidenceUpTo {
 			for _, evidence := range task.Evidence {
-				t.line(indent, t.paint(faint, "found: "+evidenceLine(evidence)))
+				t.Line(findingIndent, terminal.Faint.Text("found: "+evidenceLine(evidence)))
 			}
 		}
 		if needsAttention(task) {
-			t.gap()
+			t.Gap()
 		}
 	}
 }
 
-func (t *terminal) finding(finding checks.Finding, withPlace bool) {
-	first, more, _ := strings.Cut(strings.TrimSpace(finding.Message), "\n")
-	t.line(indent, t.paint(severityStyle(finding.Severity), string(finding.Severity)+":"), " ",
-		t.paint(plain, first), " ", t.paint(faint, "["+finding.Rule+"]"))
+func (t textWriter) finding(finding checks.Finding, withPlace bool) {
+	style := severityStyle(finding.Severity)
+	first, more, _ := strings.Cut(escape.Cut(strings.TrimSpace(finding.Message), maxMessageBytes), "\n")
+	t.Line(findingIndent, style.Text(string(finding.Severity)+":"), terminal.Plain.Text(" "+first), terminal.Faint.Text(" ["+finding.Rule+"]"))
 	for line := range strings.Lines(more) {
-		t.line(indent, "  ", t.paint(plain, line))
+		t.Line(detailIndent, terminal.Plain.Text(line))
 	}
 	if !withPlace {
 		return
 	}
-	t.line(indent, "  ", t.paint(faint, "at"), " ", t.paint(cyan, location(finding.Path, finding.Line)))
+	t.Line(detailIndent, terminal.Faint.Text("at "), terminal.Cyan.Text(location(finding.Path, finding.Line)))
 	if finding.Severity != checks.SeverityNotice {
-		t.code(codeLines(finding.Excerpt, finding.Line, finding.EndLine, textCodeLines), severityStyle(finding.Severity))
+		t.code(codeLines(finding.Excerpt, finding.Line, finding.EndLine, textCodeLines), style)
 	}
 }
 
-func (t *terminal) code(lines []codeLine, markStyle style) {
+func (t textWriter) code(lines []codeLine, markStyle terminal.Style) {
 	for _, line := range lines {
-		mark, textStyle := " ", faint
+		mark, style := " ", terminal.Faint
 		if line.Marked {
-			mark, textStyle = ">", plain
+			mark, style = ">", terminal.Plain
 		}
 		digits := len(fmt.Sprint(lines[len(lines)-1].Number))
-		t.line(indent, "  ", t.paint(markStyle, mark), t.paint(faint, fmt.Sprintf(" %*d │ ", digits, line.Number)), t.paint(textStyle, line.Text))
+		t.Line(detailIndent, markStyle.Text(mark), terminal.Faint.Text(fmt.Sprintf(" %*d │", digits, line.Number)), afterRule(style, line.Text))
 	}
 }
 
-func (t *terminal) runs(result checks.Result) {
+func (t textWriter) runs(result checks.Result) {
 	if len(result.Runs) == 0 {
 		return
 	}
-	t.line(t.paint(bold, "Runs"), "  ", t.paint(faint, "isolation: "+isolationNote(result.Isolation)))
-	width := 0
+	t.Line(0, terminal.Bold.Text("Runs"), terminal.Faint.Text("  isolation: "+isolationNote(result.Isolation)))
+	var titles terminal.Column
 	for _, run := range result.Runs {
-		width = max(width, min(displayWidth(runTitle(run)), maxColumnWidth))
+		titles.Fit(runTitle(run))
 	}
 	for _, run := range result.Runs {
+		title := terminal.Plain.Cell(titles, runTitle(run))
 		if !runWentWrong(run) {
-			t.line(indent, t.cell(plain, runTitle(run), width), t.paint(faint, runOutcome(run)))
+			t.Line(findingIndent, title, terminal.Faint.Text(runOutcome(run)))
 			continue
 		}
-		t.line(indent, t.cell(plain, runTitle(run), width), t.paint(red, runOutcome(run)))
-		t.line(indent, "  ", t.paint(faint, "$ "+escape.Cut(run.Command, maxCodeLineBytes)))
+		t.Line(findingIndent, title, terminal.Red.Text(runOutcome(run)))
+		t.Line(detailIndent, terminal.Faint.Text("$ "+escape.Cut(run.Command, maxCodeLineBytes)))
 		for _, line := range outputTail(run, textOutputLines) {
-			t.line(indent, "  ", t.paint(faint, "│ "), t.paint(plain, strings.ReplaceAll(line, "\t", indent)))
+			t.Line(detailIndent, terminal.Faint.Text("│"), afterRule(terminal.Plain, expandTabs(line)))
 		}
 	}
+}
+
+// afterRule is quoted text, a blank away from the rule that sets it off.
+func afterRule(style terminal.Style, text string) terminal.Span {
+	if text != "" {
+		text = " " + text
+	}
+	return style.Text(text)
 }
 
 func verdictBadge(verdict checks.Verdict) string {
@@ -196,36 +155,36 @@ func verdictSign(verdict checks.Verdict) string {
 	return "!"
 }
 
-func verdictStyle(verdict checks.Verdict) style {
+func verdictStyle(verdict checks.Verdict) terminal.Style {
 	switch verdict {
 	case checks.VerdictFailed:
-		return red
+		return terminal.Red
 	case checks.VerdictNeedsReview:
-		return magenta
+		return terminal.Magenta
 	case checks.VerdictVerified:
-		return green
+		return terminal.Green
 	case checks.VerdictSkipped:
-		return faint
+		return terminal.Faint
 	}
-	return yellow
+	return terminal.Yellow
 }
 
-func severityStyle(severity checks.Severity) style {
+func severityStyle(severity checks.Severity) terminal.Style {
 	switch severity {
 	case checks.SeverityFailure:
-		return red
+		return terminal.Red
 	case checks.SeverityWarning:
-		return yellow
+		return terminal.Yellow
 	}
-	return cyan
+	return terminal.Cyan
 }
 
-func gateStyle(gate checks.Gate) style {
+func gateStyle(gate checks.Gate) terminal.Style {
 	switch gate {
 	case checks.GatePass:
-		return green
+		return terminal.Green
 	case checks.GateUndecided:
-		return yellow
+		return terminal.Yellow
 	}
-	return red
+	return terminal.Red
 }
