@@ -1,11 +1,16 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/org/checkpoint-action/internal/version"
+)
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "checkpoint",
 		Short:         "Verify that ticked tasks are really done",
+		Version:       version.String(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
