@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,21 +35,33 @@ func Bare(dir string) *Repo {
 	return &Repo{GitDir: dir, CommonDir: dir, env: []string{"GIT_DIR=."}}
 }
 
-// Fetch fetches the refspecs over HTTP. It follows no redirect, asks no
-// credential helper and gives up on a stalled connection.
-func (r *Repo) Fetch(ctx context.Context, remote Remote, refspecs ...string) error {
-	credentials := base64.StdEncoding.EncodeToString([]byte("x-access-token:" + remote.Token))
-	env := settingsEnv([][2]string{
-		{"http." + remote.URL + ".extraHeader", "Authorization: Basic " + credentials},
+// Env is the environment for a git command that talks to the remote over HTTP.
+// The command follows no redirect, asks no credential helper and gives up on a
+// stalled connection.
+func (r Remote) Env() []string {
+	header := "http." + r.URL + ".extraHeader"
+	settings := [][2]string{
 		{"http.followRedirects", "false"},
 		{"credential.helper", ""},
 		{"http.lowSpeedLimit", "1"},
 		{"http.lowSpeedTime", "120"},
-		{"fetch.unpackLimit", "1"}, // two files a fetch, not one for each object
-	})
-	args := []string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--", remote.URL}
+	}
+	if r.Token != "" {
+		credentials := base64.StdEncoding.EncodeToString([]byte("x-access-token:" + r.Token))
+		// The empty value drops a header that a checkout left: GitHub refuses two.
+		settings = append(settings, [2]string{header, ""}, [2]string{header, "Authorization: Basic " + credentials})
+	}
+	return append(settingsEnv(settings), "GIT_ALLOW_PROTOCOL=https:http", "GIT_ASKPASS=")
+}
+
+// Fetch fetches the refspecs, as one pack however few the objects are.
+func (r *Repo) Fetch(ctx context.Context, remote Remote, refspecs ...string) error {
+	args := []string{
+		"-c", "fetch.unpackLimit=1", "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc",
+		"--", remote.URL,
+	}
 	cmd := r.Command(ctx, append(args, refspecs...)...)
-	cmd.Env = slices.Concat(cmd.Env, env, []string{"GIT_ALLOW_PROTOCOL=https:http", "GIT_ASKPASS="})
+	cmd.Env = append(cmd.Env, remote.Env()...)
 	// Told to stop, git clears its locks away; killed, it cannot.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 2 * time.Second
