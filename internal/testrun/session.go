@@ -1,0 +1,191 @@
+package testrun
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+)
+
+// session is one try at some specs.
+type session struct {
+	site    *Site
+	options Options
+	retry   bool
+}
+
+// notInstalledError says what must be installed before a runner can start.
+type notInstalledError string
+
+func (e notInstalledError) Error() string { return string(e) }
+
+// unprepared turns the lack of a runner into an outcome, and passes other errors on.
+func unprepared(err error) (Outcome, error) {
+	if cure, ok := errors.AsType[notInstalledError](err); ok {
+		return Outcome{Status: NotInstalled, Reason: string(cure)}, nil
+	}
+	return Outcome{}, err
+}
+
+// widener is a runner whose filter by name can miss a test that exists.
+type widener interface{ filterMayMiss() }
+
+// wholesale is a runner that would do just the same for a smaller batch.
+type wholesale interface{ runsAll() }
+
+func (s *session) run(ctx context.Context, specs []Spec) (map[Spec]Outcome, error) {
+	var commands, selectors []Spec
+	for i, spec := range specs {
+		switch {
+		case slices.Contains(specs[:i], spec):
+		case spec.Command != "":
+			commands = append(commands, spec)
+		default:
+			selectors = append(selectors, spec)
+		}
+	}
+
+	batches, outcomes := s.plan(selectors)
+	for _, b := range batches {
+		err := s.settle(ctx, b, func(p part, outcome Outcome) {
+			outcome.Runner = b.runner.name()
+			outcomes[p.whole] = combine(outcomes[p.whole], outcome)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, spec := range commands {
+		outcome, err := s.runScript(ctx, spec.Command)
+		if err != nil {
+			return nil, err
+		}
+		outcomes[spec] = outcome
+	}
+	return outcomes, nil
+}
+
+// settle runs a batch, and then ever smaller batches of the parts whose
+// outcome another part may have spoilt, by crashing or hanging the runner.
+func (s *session) settle(ctx context.Context, b batch, settled func(part, Outcome)) error {
+	specs := make([]Spec, len(b.parts))
+	for i, p := range b.parts {
+		specs[i] = p.Spec
+	}
+	ran, err := s.runSpecs(ctx, b.project, specs)
+	if err != nil {
+		outcome, err := unprepared(err)
+		for _, p := range b.parts {
+			settled(p, outcome)
+		}
+		return err
+	}
+
+	_, indivisible := b.runner.(wholesale)
+	var suspects, bystanders []part
+	for _, p := range b.parts {
+		outcome, sure := ran.judge(p.Spec)
+		switch {
+		case sure || indivisible || len(b.parts) == 1:
+			if outcome, err = s.widen(ctx, b.project, p.Spec, outcome); err != nil {
+				return err
+			}
+			settled(p, outcome)
+		case len(withStatus(outcome.Cases, unfinished)) > 0:
+			suspects = append(suspects, p)
+		default:
+			bystanders = append(bystanders, p)
+		}
+	}
+	if len(suspects) == len(b.parts) || len(bystanders) == len(b.parts) {
+		suspects, bystanders = b.parts[:len(b.parts)/2], b.parts[len(b.parts)/2:]
+	}
+	for _, parts := range [][]part{suspects, bystanders} {
+		if len(parts) > 0 {
+			if err := s.settle(ctx, batch{project: b.project, parts: parts}, settled); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// widen looks for a missing test again, without the filter that may have hidden it.
+func (s *session) widen(ctx context.Context, p project, spec Spec, outcome Outcome) (Outcome, error) {
+	if _, mayMiss := p.runner.(widener); !mayMiss || outcome.Status != Missing || spec.Name == "" {
+		return outcome, nil
+	}
+	ran, err := s.runSpecs(ctx, p, []Spec{{Path: spec.Path}})
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome, _ = ran.judge(spec)
+	return outcome, nil
+}
+
+func (s *session) runSpecs(ctx context.Context, p project, specs []Spec) (*execution, error) {
+	j := s.newJob(p.dir)
+	if err := p.runner.prepare(j); err != nil {
+		return nil, err
+	}
+	command := p.runner.command(j, specs)
+	command.Dir = p.dir
+	return s.execute(ctx, command, []step{{runner: p.runner, job: j}}, len(specs))
+}
+
+// execute runs a command in which each step calls a runner, and reads their reports.
+func (s *session) execute(ctx context.Context, command Command, steps []step, specs int) (*execution, error) {
+	name := runnerName(steps)
+	if s.options.Started != nil {
+		s.options.Started(name, specs)
+	}
+	output := &Capture{Limit: maxRead}
+	command.Output, command.Timeout = output, s.options.Timeout
+	if s.site.Checkout != "" && s.site.Checkout != s.site.Root {
+		command.Env = append(command.Env, "CHECKPOINT_CHECKOUT="+s.site.Checkout)
+	}
+	exit, err := s.site.Exec(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+
+	ran := &execution{steps: steps, exit: exit, timeout: s.options.Timeout, output: output.String()}
+	for _, st := range steps {
+		ran.add(st.runner.read(st.job, ran.output))
+	}
+	ran.output = cmp.Or(ran.readable, ran.output)
+	ran.crossCheck()
+	if s.options.Ended != nil {
+		s.options.Ended(Record{
+			Runner: name, Command: command.String(), Dir: command.Dir,
+			Retry: s.retry, Exit: exit, Output: capped(ran.output),
+		})
+	}
+	return ran, nil
+}
+
+// step is one call of a runner within a command.
+type step struct {
+	runner runner
+	job    job
+}
+
+func runnerName(steps []step) string {
+	if len(steps) == 0 {
+		return "command"
+	}
+	return steps[0].runner.name()
+}
+
+// worstFirst orders the statuses for a spec that spans projects: that one of
+// them has nothing to run does not count against the others.
+var worstFirst = []Status{Failed, TimedOut, Broken, NotInstalled, Passed, Skipped, Missing, ""}
+
+func combine(a, b Outcome) Outcome {
+	if slices.Index(worstFirst, b.Status) < slices.Index(worstFirst, a.Status) {
+		a, b = b, a
+	}
+	a.Cases = append(a.Cases, b.Cases...)
+	a.Stray = cmp.Or(a.Stray, b.Stray)
+	return a
+}
