@@ -30,6 +30,10 @@ func (c *Copy) exec(ctx context.Context, command testrun.Command, grants config.
 	if command.Script != "" {
 		argv = []string{"sh", "-c", command.Script}
 	}
+	if !grants.Network {
+		// Told so, these use what they have, and fail at once for what they lack.
+		command.Env = append(command.Env, "GOPROXY=off", "CARGO_NET_OFFLINE=true", "npm_config_offline=true", "UV_OFFLINE=1")
+	}
 	outcome, err := c.box.Run(ctx, sandbox.Command{
 		Argv: argv, CopyDir: c.dir, Dir: command.Dir, Links: c.links, Writable: []string{c.scratch},
 		Network: grants.Network, PassEnv: grants.Env, Env: command.Env,

@@ -66,8 +66,16 @@ func (p pytest) command(j job, specs []Spec) Command {
 		return "--checkpoint-select=" + relativeTo(j.dir, s.Path) + "::" + strings.Join(nameParts(s.Name), "::")
 	})...)
 	args = append(args, distinct(specs, func(s Spec) string { return "./" + relativeTo(j.dir, s.Path) })...)
+	search := []string{j.Scratch}
+	for _, folder := range filepath.SplitList(os.Getenv("PYTHONPATH")) {
+		if inside, err := filepath.Rel(j.Checkout, folder); err == nil && filepath.IsAbs(folder) && filepath.IsLocal(inside) {
+			folder = j.abs(inside)
+		}
+		search = append(search, folder)
+	}
 	return Command{Args: args, Env: []string{
-		noBytecode, "PYTHONPATH=" + j.Scratch,
+		noBytecode,
+		"PYTHONPATH=" + strings.Join(search, string(os.PathListSeparator)),
 		"CHECKPOINT_IMPORT_PATH=" + strings.Join(importFolders(j), string(os.PathListSeparator)),
 	}}
 }
