@@ -64,7 +64,7 @@ func (s *Sandbox) cargoTargets(command Command, layer string) []rule {
 	for _, dir := range upwards(command.Dir) {
 		path := filepath.Join(dir, "target")
 		source, ok := s.linkSource(path)
-		if ok && exists(source, ".rustc_info.json") && vacant(command.CopyDir, path, source) {
+		if ok && exists(source, ".rustc_info.json") && s.vacant(command.CopyDir, path) {
 			// Cargo goes by files' times, which say nothing across copies.
 			upper := filepath.Join(layer, digest(filepath.Join(command.CopyDir, path)))
 			rules = append(rules, rule{Path: filepath.Join(s.checkout, path), Access: layered, Source: source, Upper: upper, Expendable: true})

@@ -141,6 +141,22 @@ func TestLinksAreReadOnly(t *testing.T) {
 	})
 }
 
+func TestLinksReachWhatTheyNeed(t *testing.T) {
+	eachIsolation(t, confined, func(t *testing.T, m *machine) {
+		m.write(m.home+"/python/bin/python3", "")
+		m.write(m.home+"/python/lib/os.py", "library ")
+		m.write(m.home+"/store/node_modules/a/index.js", "store ")
+		m.write(m.home+"/node_modules/b/index.js", "above")
+		for link, target := range map[string]string{"env/bin/python": "python/bin/python3", "node_modules/a": "store/node_modules/a"} {
+			must(t, os.MkdirAll(filepath.Dir(m.checkout+"/"+link), 0o755))
+			must(t, os.Symlink(m.home+"/"+target, m.checkout+"/"+link))
+		}
+		t.Setenv("VIRTUAL_ENV", m.checkout+"/env")
+		m.expect(m.open(), Command{Links: []string{"node_modules"}}, "library store above",
+			`env/bin/python; cat "$1/python/lib/os.py" node_modules/a/index.js "$1/node_modules/b/index.js"`, m.home)
+	})
+}
+
 func TestTestRunnersCanCacheInNodeModules(t *testing.T) {
 	eachIsolation(t, fullOnly, func(t *testing.T, m *machine) {
 		m.write(m.checkout+"/node_modules/a/index.js", "")

@@ -17,7 +17,7 @@ func (s *Sandbox) CheckoutImports(links []string) []string {
 	}
 	var targets, linked []string
 	prefixes := s.pythonPrefixes()
-	for _, link := range links {
+	for _, link := range s.withActiveEnvironment(links) {
 		dir := resolved(filepath.Join(s.checkout, filepath.FromSlash(link)))
 		linked, prefixes = append(linked, dir), append(prefixes, dir)
 		if filepath.Base(dir) == "node_modules" {

@@ -24,6 +24,10 @@ func (s *Sandbox) prepare(command Command, layer string) (*job, error) {
 		View:      append(slices.Clone(s.host.view), rule{Path: root, Access: writable, Source: copyDir}),
 		Private:   private,
 	}
+	if root == s.checkout {
+		// The copy covers the checkout's git folder, and may have its own.
+		j.View = slices.DeleteFunc(j.View, func(r rule) bool { return r.Path == filepath.Join(root, ".git") })
+	}
 	for _, dir := range command.Writable {
 		j.View = append(j.View, rule{Path: resolved(dir), Access: writable})
 	}
@@ -88,83 +92,4 @@ func (s *Sandbox) addHome(j *job, env environment) error {
 		}
 	}
 	return os.MkdirAll(home, 0o700)
-}
-
-// addLinks shows the checkout's dependency folders in the copy.
-func (s *Sandbox) addLinks(j *job, command Command) error {
-	if s.checkout == "" {
-		return nil
-	}
-	copyDir, root := resolved(command.CopyDir), s.Root(command.CopyDir)
-	for _, link := range command.Links {
-		link = filepath.Clean(filepath.FromSlash(link))
-		source, ok := s.linkSource(link)
-		if !ok || !vacant(copyDir, link, source) {
-			continue
-		}
-		if s.isolation == Full {
-			j.View = append(j.View, rule{Path: filepath.Join(root, link), Access: readOnly, Source: source})
-			continue
-		}
-		j.View = append(j.View, rule{Path: source, Access: readOnly})
-		if err := linkFolder(source, filepath.Join(copyDir, link)); err != nil {
-			return err
-		}
-	}
-	if root != s.checkout {
-		// Denying these would fail honest tests; CheckoutImports tells of them.
-		for _, path := range s.CheckoutImports(command.Links) {
-			j.View = append(j.View, rule{Path: filepath.Join(s.checkout, path), Access: readOnly})
-		}
-	}
-	return nil
-}
-
-// linkSource resolves a link in the checkout. A pull request can commit a
-// symbolic link of that name, so it must not lead out of the checkout or into
-// its git folder.
-func (s *Sandbox) linkSource(link string) (string, bool) {
-	source, ok := existing(filepath.Join(s.checkout, link))
-	if !ok || !filepath.IsLocal(link) || source == s.checkout || within(filepath.Join(s.checkout, ".git"), source) {
-		return "", false
-	}
-	// A folder that is plainly a dependency store may be shared between checkouts.
-	shared := filepath.Base(source) == "node_modules" || exists(source, "pyvenv.cfg")
-	return source, within(s.checkout, source) || shared || s.host.view.accessTo(source) != hidden && !s.host.view.hidesBeneath(source)
-}
-
-// vacant reports whether the copy has room for source at path: only real
-// folders on the way, and at the end nothing but what an earlier run put there.
-func vacant(copyDir, path, source string) bool {
-	at := copyDir
-	for name := range strings.SplitSeq(filepath.Dir(path), string(filepath.Separator)) {
-		at = filepath.Join(at, name)
-		if info, err := os.Lstat(at); err == nil && !info.IsDir() {
-			return false
-		}
-	}
-	at = filepath.Join(copyDir, path)
-	info, err := os.Lstat(at)
-	switch {
-	case err != nil:
-		return true
-	case info.IsDir():
-		entries, _ := os.ReadDir(at)
-		return len(entries) == 0 && isDir(source)
-	case info.Mode().IsRegular():
-		return info.Size() == 0 && !isDir(source)
-	}
-	target, _ := os.Readlink(at)
-	return target == source
-}
-
-func linkFolder(source, path string) error {
-	if target, _ := os.Readlink(path); target == source {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	_ = os.Remove(path) // At most an empty folder is in the way.
-	return symlink(source, path)
 }

@@ -58,6 +58,11 @@ func (h *host) revealToolchains(checkout, dir string) error {
 	}
 	h.revealGo()
 	h.view.reveal("/home/linuxbrew/.linuxbrew", readOnly)
+	// Node also looks for packages in the folders above a project.
+	for dir := checkout; dir != "" && dir != filepath.Dir(dir); {
+		dir = filepath.Dir(dir)
+		h.view.reveal(filepath.Join(dir, "node_modules"), readOnly)
+	}
 
 	// What lies in the checkout comes from the copy or from a link.
 	outside := func(variable string) []string {
