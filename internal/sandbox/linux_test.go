@@ -69,7 +69,7 @@ func TestNoPrivilegesToHaveOrGain(t *testing.T) {
 
 func TestMountsCannotBeUndone(t *testing.T) {
 	testenv.Tool(t, "unshare")
-	eachIsolation(t, fullOnly, func(t *testing.T, m *machine) {
+	eachIsolation(t, fullOnly, func(_ *testing.T, m *machine) {
 		visible := m.visibleDir()
 		m.write(visible+"/data/key", "secret")
 		m.hidden = []string{visible + "/data"}

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os/exec"
@@ -15,10 +16,9 @@ func (j *job) program() (string, error) {
 		path, err := exec.LookPath(j.absolute(name))
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, exec.ErrNotFound) {
 			return "", &NotInstalledError{Program: name}
-		} else if err != nil {
-			return j.absolute(name), nil // Starting it will say what is wrong with it.
 		}
-		return path, nil
+		// If it is no program, starting it will say so.
+		return cmp.Or(path, j.absolute(name)), nil
 	}
 	for _, setting := range j.Env {
 		if search, ok := strings.CutPrefix(setting, "PATH="); ok {
