@@ -7,6 +7,7 @@ import (
 
 	"github.com/org/checkpoint-action/checks"
 	"github.com/org/checkpoint-action/internal/escape"
+	"github.com/org/checkpoint-action/internal/names"
 )
 
 // maxCodeLineBytes keeps a minified line from flooding a report.
@@ -62,7 +63,7 @@ func outputTail(run checks.Run, limit int) []string {
 	}
 	lines := strings.Split(output, "\n")
 	if cut := len(lines) - limit; cut > 1 {
-		lines = append([]string{"… " + plural(cut, "earlier line")}, lines[cut:]...)
+		lines = append([]string{"… " + names.Plural(cut, "earlier line")}, lines[cut:]...)
 	}
 	for i, line := range lines {
 		lines[i] = escape.Cut(strings.TrimSuffix(line, "\r"), maxCodeLineBytes)

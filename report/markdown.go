@@ -7,6 +7,7 @@ import (
 
 	"github.com/org/checkpoint-action/checks"
 	"github.com/org/checkpoint-action/internal/escape"
+	"github.com/org/checkpoint-action/internal/names"
 )
 
 // MarkdownOptions says how to write a summary for GitHub.
@@ -72,7 +73,7 @@ func omissionNote(omitted []block) string {
 	note := "\n> Left out to fit: code and output"
 	for _, noun := range []string{"task", "finding", "run"} {
 		if counts[noun] > 0 {
-			note += ", " + plural(counts[noun], noun)
+			note += ", " + names.Plural(counts[noun], noun)
 		}
 	}
 	return note + ". The full report has everything.\n"

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/org/checkpoint-action/checks"
+	"github.com/org/checkpoint-action/internal/config"
 )
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -85,7 +86,7 @@ func WriteSARIF(w io.Writer, result checks.Result) error {
 	for _, finding := range worstFindingsFirst(result.Findings) {
 		// Code scanning refuses a result that has no place. What has none comes
 		// from the configuration.
-		finding.Path = cmp.Or(finding.Path, ".checkpoint/config.toml")
+		finding.Path = cmp.Or(finding.Path, config.Path)
 		run.add(finding, nil)
 	}
 	return writeJSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/org/checkpoint-action/checks"
+	"github.com/org/checkpoint-action/internal/names"
 )
 
 // verdicts is the order in which every report lists tasks.
@@ -27,7 +28,7 @@ func Headline(result checks.Result) string {
 		}
 		subject := fmt.Sprint(count)
 		if len(parts) == 0 {
-			subject = plural(count, "task")
+			subject = names.Plural(count, "task")
 		}
 		label := verdictLabel(verdict)
 		if verdict == checks.VerdictNeedsReview && count > 1 {
@@ -48,7 +49,7 @@ func gateReason(result checks.Result) string {
 	warnings := countSeverity(result.Findings, checks.SeverityWarning)
 	switch {
 	case failures > 0:
-		return plural(failures, "failure") + " on the change as a whole"
+		return names.Plural(failures, "failure") + " on the change as a whole"
 	case result.Gate == checks.GateFail && result.Policy.Strict && result.Count(checks.VerdictFailed) == 0:
 		return "strict mode accepts no unverified task"
 	case result.Gate == checks.GateUndecided && holds(result, checks.HoldEvidence):
@@ -56,7 +57,7 @@ func gateReason(result checks.Result) string {
 	case result.Gate == checks.GateUndecided && result.Count(checks.VerdictNeedsReview) == 0:
 		return "a review is pending"
 	case warnings > 0:
-		return plural(warnings, "warning") + " on the change as a whole"
+		return names.Plural(warnings, "warning") + " on the change as a whole"
 	}
 	return ""
 }

@@ -11,13 +11,6 @@ import (
 
 // The words that the formats share. They return plain text, not yet escaped.
 
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
-}
-
 func verdictLabel(verdict checks.Verdict) string {
 	return strings.ReplaceAll(string(verdict), "_", " ")
 }
