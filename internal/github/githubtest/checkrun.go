@@ -137,7 +137,6 @@ func (s *Server) listCheckRuns(w http.ResponseWriter, call Call) {
 		Refuse(w, http.StatusUnprocessableEntity, "No commit found for SHA: "+sha)
 		return
 	}
-	matches := func(key, value string) bool { return !query.Has(key) || query.Get(key) == value }
 	var runs []map[string]any
 	seen := map[[2]string]bool{}
 	for _, run := range slices.Backward(call.Repo.CheckRuns()) {
@@ -146,7 +145,7 @@ func (s *Server) listCheckRuns(w http.ResponseWriter, call Call) {
 			continue
 		}
 		seen[[2]string{app, run.Name}] = true
-		if matches("check_name", run.Name) && matches("app_id", app) && matches("status", run.Status) {
+		if call.matches("check_name", run.Name) && call.matches("app_id", app) && call.matches("status", run.Status) {
 			runs = append(runs, call.Repo.CheckRunJSON(run))
 		}
 	}

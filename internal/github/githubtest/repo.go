@@ -38,10 +38,11 @@ type Repo struct {
 	commits sync.Map
 
 	// The server's lock guards these.
-	runs    []*CheckRun
-	pulls   map[int]Pull
-	reviews map[int][]Review
-	access  map[string]string
+	runs         []*CheckRun
+	workflowRuns []WorkflowRun
+	pulls        map[int]Pull
+	reviews      map[int][]Review
+	access       map[string]string
 }
 
 // AddRepo serves local under the name "owner/name".

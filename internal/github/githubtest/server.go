@@ -40,6 +40,7 @@ func New(t testing.TB) *Server {
 	s.Handle("/", func(w http.ResponseWriter, _ *http.Request) { Refuse(w, http.StatusNotFound, "Not Found") })
 	s.routeCheckRuns()
 	s.routePulls()
+	s.routeWorkflowRuns()
 	s.HandleWeb("/", s.serveGit)
 
 	listener := httptest.NewServer(s.web)
@@ -59,6 +60,12 @@ type Call struct {
 	*http.Request
 	Repo  *Repo
 	Grant Grant
+}
+
+// matches reports whether the value gets through the query's filter of that name.
+func (c Call) matches(filter, value string) bool {
+	query := c.URL.Query()
+	return !query.Has(filter) || query.Get(filter) == value
 }
 
 // HandleRepo adds an API route under /repos/{owner}/{repo} that needs the
