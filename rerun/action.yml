@@ -1,0 +1,33 @@
+name: Checkpoint re-run
+description: After a review, run the pull request's own Checkpoint run again, so that its result follows the review
+
+inputs:
+  token:
+    description: Needs the permission to write actions.
+    default: ${{ github.token }}
+  result:
+    description: How the Checkpoint job of this run ended. A run that ended the same way is left alone.
+    default: ""
+  binary:
+    description: A checkpoint binary to use in place of the action's own release.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - name: Get Checkpoint
+      id: install
+      shell: bash
+      run: bash "$ACTION_PATH/action/install.sh"
+      env:
+        ACTION_PATH: ${{ github.action_path }}/..
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        INPUT_BINARY: ${{ inputs.binary }}
+
+    - name: Run the pull request's run again
+      shell: bash
+      run: '"$CHECKPOINT" action rerun'
+      env:
+        CHECKPOINT: ${{ steps.install.outputs.binary }}
+        GITHUB_TOKEN: ${{ inputs.token }}
+        INPUT_RESULT: ${{ inputs.result }}
