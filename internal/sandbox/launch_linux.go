@@ -21,7 +21,7 @@ func (s *Sandbox) probe() (Isolation, string) {
 	}
 	weakness := fmt.Sprintf("user namespaces do not work here (%v); %s", err, namespaceCure())
 	if s.probeWith(Landlock) == nil {
-		return Landlock, weakness + ". Until then, a test that uses loopback needs network = true"
+		return Landlock, weakness + ". Until then, a test that listens on a fixed port needs network = true"
 	}
 	return None, weakness
 }

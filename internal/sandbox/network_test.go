@@ -26,7 +26,7 @@ func TestNetworkMustBeGranted(t *testing.T) {
 }
 
 func TestOwnLoopbackWorks(t *testing.T) {
-	eachIsolation(t, []Isolation{Full, Seatbelt, None}, func(_ *testing.T, m *machine) {
+	eachIsolation(t, everywhere, func(_ *testing.T, m *machine) {
 		m.installDial()
 		m.expect(m.open(), Command{}, "", `dial`)
 	})

@@ -119,21 +119,25 @@ func (h *host) revealPrograms(bin, checkout string) {
 	if !ok {
 		return
 	}
-	installation := h.installation(target)
-	if h.view.accessTo(target) == hidden {
+	installation, private := h.installation(target), h.view.accessTo(target) == hidden
+	if private {
 		h.view.reveal(installation, readOnly)
 	}
 	h.view.reveal(bin, readOnly)
-	if installation != target || !within(h.home, target) {
-		return
+	if installation == target && (private || within(h.home, target)) || target == "/usr/local/bin" {
+		h.revealLinkedPrograms(target, checkout)
 	}
-	// A folder like ~/bin holds links to programs that are installed elsewhere.
-	entries, _ := os.ReadDir(target)
+}
+
+// revealLinkedPrograms follows the links in a folder like ~/bin to programs
+// that are installed elsewhere.
+func (h *host) revealLinkedPrograms(dir, checkout string) {
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if entry.Type() != os.ModeSymlink {
 			continue
 		}
-		if program, ok := existing(filepath.Join(target, entry.Name())); ok && !within(checkout, program) && !isDir(program) {
+		if program, ok := existing(filepath.Join(dir, entry.Name())); ok && !within(checkout, program) && !isDir(program) {
 			if bin := filepath.Dir(program); h.installation(bin) != bin {
 				h.view.reveal(h.installation(bin), readOnly)
 			}
