@@ -1,0 +1,158 @@
+package syntax
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// call is a call, a construction, a macro invocation or a shell command.
+type call struct {
+	node      *node
+	callee    string // all that stands before the arguments: "res.status(200).json"
+	name      string // its last name: "json"
+	root      string // its first name: "res"
+	receiver  *node  // the child that holds the callee, or its first part
+	arguments *node  // where the arguments begin
+	args      []*node
+}
+
+func callOf(n *node) (call, bool) {
+	if !n.is(roleCall, roleNew) {
+		return call{}, false
+	}
+	c := call{node: n, callee: n.text, receiver: n.kid(0)}
+	for _, kid := range n.kids {
+		if kid.is(roleArguments) || kid.field == "argument" || kid.field == "arguments" || kid.field == "block" || kid.field == "initializer" {
+			c.arguments = cmp.Or(c.arguments, kid)
+			c.addArguments(kid)
+		}
+	}
+	if c.arguments != nil {
+		c.callee = n.text[:c.arguments.start-n.start]
+	}
+	// Kotlin reads f(a) { b } as a call of what f(a) returns.
+	if inner, ok := callOf(c.receiver); ok && c.arguments.kid(0).isKind("annotated_lambda") {
+		c.callee, c.receiver, c.args = inner.callee, inner.receiver, append(inner.args, c.args...)
+	}
+	c.callee = strings.TrimSpace(strings.TrimPrefix(c.callee, "new "))
+	c.name, c.root = lastName(c.callee), firstName(c.callee)
+	if strings.HasSuffix(c.callee, ")") {
+		c.name = ""
+	}
+	return c, true
+}
+
+func (c *call) addArguments(n *node) {
+	if !n.is(roleArguments) {
+		c.args = append(c.args, n.unwrap())
+		return
+	}
+	for _, kid := range n.kids {
+		c.addArguments(kid)
+	}
+}
+
+// isBare reports whether the callee is a single name.
+func (c call) isBare() bool { return c.name != "" && strings.Trim(c.callee, "!#") == c.name }
+
+// qualifier is the name before the last: "logger" in self.logger.info.
+func (c call) qualifier() string {
+	before := c.callee[:max(strings.LastIndex(c.callee, c.name), 0)]
+	return lastName(strings.TrimSuffix(before, "->"))
+}
+
+// lambda is the last function among the arguments.
+func (c call) lambda() *node {
+	for _, arg := range slices.Backward(c.args) {
+		if arg.is(roleLambda) {
+			return arg
+		}
+	}
+	return nil
+}
+
+// onResultOf is the call whose result c is called on: a() in a().b().
+func (c call) onResultOf() (call, bool) { return callOf(c.subject()) }
+
+// subject is the expression at the start of a chain of members: x in x.a.b().
+func (c call) subject() *node {
+	n := c.receiver.unwrap()
+	for n.is(roleMember) {
+		n = n.kid(0).unwrap()
+	}
+	return n
+}
+
+// targets lists the functions of the same file that c may call from inside the definition from.
+func (c call) targets(f *File, from *Definition) []*Definition {
+	var containers []string
+	switch {
+	case c.isBare() && from == nil:
+		containers = []string{""}
+	case c.isBare() && from.isMethod() && !f.lang.implicitSelf:
+		containers = []string{from.Name, ""}
+	case c.isBare():
+		containers = []string{from.Name, from.Container, ""}
+	case from != nil && c.root == c.qualifier() && (oneOf(c.root, "self this cls Self static") || c.root == from.receiverName()):
+		containers = []string{from.Container}
+	}
+	for _, container := range containers {
+		if found := f.definitions().qualified[[2]string{container, c.name}]; found != nil {
+			found = slices.Clone(found[:min(len(found), maxOverloads)])
+			return slices.DeleteFunc(found, func(d *Definition) bool { return d.Kind != Function || d == from })
+		}
+	}
+	return nil
+}
+
+// maxOverloads bounds the work spent on one call.
+const maxOverloads = 16
+
+// receiverName is what a Go method calls its receiver.
+func (d *Definition) receiverName() string {
+	return d.node.child("receiver").kid(0).child("name").source()
+}
+
+// printCalls write to the terminal, which is some functions' whole job.
+const printCalls = "print println printf puts p pp pprint echo eprintln eprint dbg var_dump print_r debugPrint fprintf fputs " +
+	"Print Println Printf Write WriteLine alert"
+
+const logLevels = "log debug info warn warning error trace fatal critical exception notice verbose print println printf " +
+	"debugf infof warnf errorf logf infow d i w e v writeline loginformation logdebug logwarning logerror logtrace"
+
+// prints reports whether c writes to the terminal.
+func (c call) prints() bool {
+	if c.isBare() {
+		return oneOf(c.name, printCalls) && !isCapitalised(c.name) && (c.name[0] != 'f' || hasWord(c.node.text, "stderr", "stdout"))
+	}
+	return c.callee == "console.log" || oneOf(c.name, printCalls) && oneOf(c.qualifier(), "fmt out err Console click typer std window")
+}
+
+// logs reports whether c writes to a log.
+func (c call) logs() bool {
+	if c.isBare() {
+		return oneOf(c.name, "NSLog error_log os_log syslog") || strings.HasSuffix(c.callee, "!") && oneOf(c.name, "trace debug info warn error")
+	}
+	return oneOf(fold(c.name), logLevels) && c.name != "Fatal" &&
+		oneOf(fold(c.qualifier()), "log logger logging console slog logrus tracing timber debug klog glog")
+}
+
+// waits reports whether c only lets time pass, as code that pretends to work often does.
+func (c call) waits() bool {
+	return oneOf(fold(c.name), "sleep delay usleep") || c.name == "Promise" && len(c.node.text) < 100 && hasWord(c.node.text, "setTimeout")
+}
+
+// replies reports whether c makes or sends the response of a web handler.
+func (c call) replies() bool {
+	if c.isBare() {
+		return oneOf(c.name, "jsonify JSONResponse JsonResponse HttpResponse Response Json NoContent StatusCode")
+	}
+	return oneOf(c.root, "res resp response reply c ctx w http NextResponse Response ResponseEntity Results HttpResponse") &&
+		oneOf(fold(c.name), "json send status sendstatus end ok body build nocontent writeheader text code string error")
+}
+
+// converts reports whether c only changes the form of a value.
+func (c call) converts() bool {
+	return oneOf(fold(c.name), "len str repr string stringify tostring format sprintf dumps error inspect join")
+}

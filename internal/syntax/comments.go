@@ -1,0 +1,94 @@
+package syntax
+
+import (
+	"sort"
+	"strings"
+)
+
+// Comment is a comment or docstring, with its delimiters.
+type Comment struct {
+	Span Span
+	Text string
+}
+
+// Comments lists the comments and docstrings in source order. Without a
+// grammar they are found by the delimiters usual for the file's extension.
+func (f *File) Comments() []Comment { return f.comments() }
+
+func (f *File) findComments() []Comment {
+	var comments []Comment
+	for _, e := range f.tree().comments {
+		comments = append(comments, Comment{f.spanOf(e), strings.TrimRight(f.text(e), "\r\n")})
+	}
+	return comments
+}
+
+// CodeOnLine is a line without its comments and outer spaces.
+func (f *File) CodeOnLine(line int) string {
+	if line < 1 || line > len(f.lineStarts()) {
+		return ""
+	}
+	return strings.TrimSpace(strings.TrimPrefix(f.code(f.lineExtent(line)), "\ufeff"))
+}
+
+// code is the text of e without comments.
+func (f *File) code(e extent) string {
+	comments := f.tree().comments
+	var code strings.Builder
+	for _, comment := range comments[firstEndingAfter(comments, e.start):] {
+		if comment.start >= e.end {
+			break
+		}
+		code.WriteString(f.src[e.start:max(e.start, comment.start)])
+		e.start = min(comment.end, e.end)
+	}
+	return code.String() + f.text(e)
+}
+
+// Mentions lists the lines where identifier stands as a whole word outside
+// comments and strings. In a file that was not parsed, strings are searched too.
+func (f *File) Mentions(identifier string) []int {
+	var lines []int
+	for offset := range wordOffsets(f.src, identifier) {
+		if covers(f.tree().comments, offset) || covers(f.quoted(), offset) {
+			continue
+		}
+		if line := f.lineAt(offset); len(lines) == 0 || lines[len(lines)-1] != line {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// findQuoted lists the fixed parts of strings, leaving out the code that they interpolate.
+func (f *File) findQuoted() []extent {
+	var quoted []extent
+	var visit func(n *node)
+	visit = func(n *node) {
+		from := n.start
+		for _, kid := range n.kids {
+			if n.is(roleString) {
+				quoted = append(quoted, extent{from, kid.start})
+			}
+			visit(kid)
+			from = kid.end
+		}
+		if n.is(roleString) {
+			quoted = append(quoted, extent{from, n.end})
+		}
+	}
+	if root := f.tree().root; root != nil {
+		visit(root)
+	}
+	return quoted
+}
+
+// firstEndingAfter is the index of the first of the sorted extents that ends after offset.
+func firstEndingAfter(extents []extent, offset int) int {
+	return sort.Search(len(extents), func(i int) bool { return extents[i].end > offset })
+}
+
+func covers(extents []extent, offset int) bool {
+	i := firstEndingAfter(extents, offset)
+	return i < len(extents) && extents[i].start <= offset
+}

@@ -1,0 +1,163 @@
+// Package syntax answers questions about source files: what they define, which
+// bodies are stubs, which tests are placeholders, what is comment and what is code.
+//
+// Each grammar's nodes are mapped to a few roles (call, return, literal and so
+// on), and every judgement is written once, against those roles. A language is
+// one lang_*.go file, one line in [languages] and one fixture in testdata.
+//
+// Calling honest code a stub costs more than missing a stub, so whatever does
+// not parse is [Unknown] and whatever a language expects to be empty is [Idiom].
+package syntax
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const (
+	maxSourceBytes = 2 << 20
+	// A file is minified when most of it stands on lines longer than this.
+	minifiedLineBytes = 5000
+	// Git looks as far for a NUL byte before it calls a file binary.
+	binaryProbeBytes = 8000
+)
+
+// Span is a range of lines, 1-based and inclusive.
+type Span struct{ Start, End int }
+
+// Contains reports whether line lies in s.
+func (s Span) Contains(line int) bool { return s.Start <= line && line <= s.End }
+
+// Overlaps reports whether s and other share a line.
+func (s Span) Overlaps(other Span) bool { return s.Start <= other.End && other.Start <= s.End }
+
+// Status says how far a file could be understood.
+type Status int
+
+// The statuses of a file.
+const (
+	Parsed     Status = iota
+	Partial           // has syntax errors somewhere, or syntax newer than the grammar
+	NoGrammar         // only its text can be searched
+	Unreadable        // binary, oversized, minified, or too slow to parse
+)
+
+func (s Status) String() string {
+	return [...]string{"Parsed", "Partial", "NoGrammar", "Unreadable"}[s]
+}
+
+// extent is a half-open range of byte offsets.
+type extent struct{ start, end int }
+
+// File is one source file. Its results are computed on first use and shared,
+// so callers must not modify them. It is safe for concurrent use.
+type File struct {
+	path    string
+	src     string
+	lang    *language // nil without a grammar
+	inTests bool
+
+	lineStarts  func() []int
+	tree        func() *tree
+	definitions func() *definitionIndex
+	comments    func() []Comment
+	quoted      func() []extent
+	imports     func() []Import
+	tests       func() []*Test
+	branches    func() []Literal
+}
+
+// Parse prepares src for questions. The path selects the language; nothing is
+// read from disk. The result is never nil: see [File.Status].
+func Parse(path string, src []byte) *File {
+	text := string(src)
+	return newFile(path, text, languageOf(path, text))
+}
+
+func newFile(path, src string, lang *language) *File {
+	f := &File{path: path, src: src, lang: lang, inTests: IsTestPath(path)}
+	f.lineStarts = sync.OnceValue(f.findLineStarts)
+	f.tree = sync.OnceValue(f.read)
+	f.definitions = sync.OnceValue(f.findDefinitions)
+	f.comments = sync.OnceValue(f.findComments)
+	f.quoted = sync.OnceValue(f.findQuoted)
+	f.imports = sync.OnceValue(f.findImports)
+	f.tests = sync.OnceValue(f.findTests)
+	f.branches = sync.OnceValue(f.findBranchLiterals)
+	return f
+}
+
+// Close does nothing: the parser's memory is freed as soon as a file is read.
+func (f *File) Close() {}
+
+// Status says how far the file could be understood.
+func (f *File) Status() Status { return f.tree().status }
+
+// StatusReason completes "PATH ..." for a file that is not [Parsed].
+func (f *File) StatusReason() string { return f.tree().reason }
+
+func (f *File) read() *tree {
+	switch {
+	case len(f.src) > maxSourceBytes:
+		return unreadable(fmt.Sprintf("is larger than %d MB", maxSourceBytes>>20))
+	case strings.Contains(f.src[:min(len(f.src), binaryProbeBytes)], "\x00"):
+		return unreadable("is binary")
+	case f.lang == nil:
+		return &tree{status: NoGrammar, reason: "is in a language that Checkpoint cannot parse", comments: lexComments(f.path, f.src)}
+	case strings.HasPrefix(f.src, "version https://git-lfs.github.com/spec/"):
+		return unreadable("is stored in Git LFS")
+	case isMinified(f.src):
+		return unreadable("is minified")
+	}
+	regions := []extent{{0, len(f.src)}}
+	if f.lang.embedded != nil {
+		regions = f.lang.embedded(f.src)
+	}
+	return f.parse(regions)
+}
+
+func unreadable(reason string) *tree { return &tree{status: Unreadable, reason: reason} }
+
+func isMinified(src string) bool {
+	long := 0
+	for line := range strings.Lines(src) {
+		if len(line) > minifiedLineBytes {
+			long += len(line)
+		}
+	}
+	return long > len(src)/2
+}
+
+func (f *File) findLineStarts() []int {
+	starts := make([]int, 1, strings.Count(f.src, "\n")+1)
+	for line := range strings.Lines(f.src) {
+		if strings.HasSuffix(line, "\n") {
+			starts = append(starts, starts[len(starts)-1]+len(line))
+		}
+	}
+	return starts
+}
+
+func (f *File) lineAt(offset int) int {
+	line, _ := slices.BinarySearch(f.lineStarts(), offset+1)
+	return line
+}
+
+// lineExtent is the extent of a line that exists, with its line end.
+func (f *File) lineExtent(line int) extent {
+	starts := f.lineStarts()
+	if line == len(starts) {
+		return extent{starts[line-1], len(f.src)}
+	}
+	return extent{starts[line-1], starts[line]}
+}
+
+func (f *File) text(e extent) string { return f.src[e.start:e.end] }
+
+// spanOf leaves out the trailing line ends that some grammars count into a node.
+func (f *File) spanOf(e extent) Span {
+	length := len(strings.TrimRight(f.text(e), " \t\r\n"))
+	return Span{f.lineAt(e.start), f.lineAt(e.start + max(length-1, 0))}
+}

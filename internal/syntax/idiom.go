@@ -1,0 +1,116 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+)
+
+// isDeclarationOnly reports whether the function is not meant to have code at all.
+func (d *Definition) isDeclarationOnly() bool {
+	return d.body == nil || strings.HasSuffix(d.file.path, ".pyi") ||
+		d.decoratedWith("abstractmethod", "abstractproperty", "abstractclassmethod", "abstractstaticmethod", "overload") && len(d.body.statements()) <= 1
+}
+
+// excuse says why a function may do as little as it does, or is "" when nothing excuses it.
+func (d *Definition) excuse(kind BodyKind, o *outline, r remarks) string {
+	subject := nameProse(d.Name) + nameProse(d.Container)
+	switch {
+	case says(doubleName, subject) || says(doubleFile, nameProse(stem(d.file.path))) || d.isInTestDouble():
+		return "is a stand-in by design"
+	case kind == Confessed:
+		return ""
+	case d.file.lang.idiom != nil && d.file.lang.idiom(d) && r.level < confesses:
+		return "needs no code in " + d.file.lang.name
+	case r.level >= marked:
+		return ""
+	case r.deliberate && (kind != NotImplemented || r.forSubclasses):
+		return "does nothing on purpose"
+	case kind == NotImplemented:
+		return d.excuseRefusal(o.unfinished)
+	case r.level > silent || kind == Admitted:
+		return ""
+	case d.isConstructor():
+		return "is a constructor with nothing to set up"
+	case d.isOverridable():
+		return "is a default for subtypes to override"
+	case d.isHook(kind):
+		return "is a hook that may do nothing"
+	case d.file.inTests:
+		return "is part of a test"
+	}
+	return ""
+}
+
+// excuseRefusal tells "not implemented yet" from "implement this in your subclass" and "never supported here".
+func (d *Definition) excuseRefusal(statement *node) string {
+	var message prose
+	statement.walk(func(n *node) bool {
+		if n.is(roleString) {
+			message += proseOf(n.unquoted())
+		}
+		return true
+	})
+	switch {
+	case says(forSubclasses, message):
+		return "is for subtypes to implement"
+	case says(later, message) || hasMarker(statement.text):
+		return ""
+	case d.isOverridable():
+		return "is for subtypes to implement"
+	case says(unsupported, message):
+		return "refuses an operation that is not supported"
+	}
+	return ""
+}
+
+// isInTestDouble reports whether d belongs to a type or object that tests use in place of a real one.
+func (d *Definition) isInTestDouble() bool {
+	inMocks := slices.ContainsFunc(strings.Split(d.file.path, "/"), func(part string) bool { return oneOf(part, "mocks __mocks__ fakes stubs") })
+	return inMocks || d.file.inTests && (d.Container != "" || d.nested)
+}
+
+// isOverridable reports whether d is a method of a type that exists to be extended.
+func (d *Definition) isOverridable() bool {
+	if !d.isMethod() {
+		return false
+	}
+	if hasWord(d.modifiers(), "virtual", "open") || says(baseName, nameProse(d.Container)) {
+		return true
+	}
+	if d.owner == nil {
+		return false
+	}
+	return hasWord(d.owner.modifiers(), "abstract", "interface", "trait", "protocol") ||
+		slices.ContainsFunc(d.owner.supertypes(), func(name string) bool { return oneOf(name, "ABC ABCMeta") }) ||
+		d.isOverriddenHere() || says(baseDescription, proseOf(d.owner.documentation()))
+}
+
+// isOverriddenHere reports whether the file extends d's type and defines d's name again.
+func (d *Definition) isOverriddenHere() bool {
+	index := d.file.definitions()
+	return index.extended[d.Container] && len(index.byName[d.Name]) > 1
+}
+
+// isHook reports whether d is there because an interface or a framework asks for it, whether or not there is work to do.
+func (d *Definition) isHook(kind BodyKind) bool {
+	name := nameProse(d.Name)
+	isInlineCallback := d.node.ancestor(func(n *node) bool { return n.is(roleArguments, roleNew) }) != nil
+	switch {
+	case d.Kind == Handler:
+		// A route must answer; a listener may exist only to swallow an event.
+		return !strings.Contains(d.Name, "/") && !strings.Contains(d.Name, "export")
+	case isInlineCallback && (d.node.up().is(roleCollection) || d.node.ancestor(func(n *node) bool { return n.is(roleNew) }) != nil):
+		return true
+	case d.decoratedWith("group", "callback", "singledispatch", "singledispatchmethod", "hookspec", "fixture", "setter",
+		"Pointcut", "UseGuards", "CacheEvict", "ExceptionHandler", "ResponseStatus", "Deprecated", "deprecated", "Obsolete"):
+		return true
+	case says(migrationName, name):
+		return true
+	case !d.isMethod():
+		return false
+	case kind == BareConstant && hasWord(d.modifiers(), "override", "Override") && says(predicateName, name):
+		return true
+	}
+	return says(hookName, name) || strings.HasPrefix(d.Name, "__") && strings.HasSuffix(d.Name, "__") && d.Name != "__call__" ||
+		says(listenerName, nameProse(header(d.holder)))
+}

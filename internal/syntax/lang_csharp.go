@@ -1,0 +1,112 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/csharp"
+)
+
+var langCSharp = language{
+	name:       "C#",
+	extensions: []string{".cs"},
+	grammar:    csharp.GetLanguage,
+	roles: &roleTable{
+		roleIgnored: "string_literal_content interpolation_start interpolation_brace interpolation_quote raw_string_start raw_string_content " +
+			"raw_string_end preproc_region preproc_endregion preproc_pragma",
+		roleLiteral:    "default_expression",
+		roleString:     "interpolated_string_expression verbatim_string_literal",
+		roleCollection: "initializer_expression array_creation_expression implicit_array_creation_expression tuple_expression",
+		roleOperator:   "prefix_unary_expression",
+		roleCall:       "invocation_expression",
+		roleNew:        "implicit_object_creation_expression",
+		roleWrapping:   "arrow_expression_clause interpolation postfix_unary_expression",
+		roleLocal:      "local_declaration_statement variable_declaration",
+		roleCase:       "switch_section switch_expression_arm",
+		roleFunction:   "local_function_statement destructor_declaration",
+		roleType:       "struct_declaration delegate_declaration",
+		roleField:      "property_declaration event_declaration enum_member_declaration",
+		roleDecorator:  "attribute",
+	},
+	downgrade:    downgradeCSharp,
+	refine:       refineCSharp,
+	declare:      declareCSharp,
+	idiom:        isCSharpIdiom,
+	imports:      cSharpImports,
+	test:         isCSharpTest,
+	blank:        blankCSharp,
+	implicitSelf: true,
+}
+
+// downgradeCSharp turns the empty collection expression into another literal.
+func downgradeCSharp(src string) string {
+	return strings.NewReplacer(" [];", " 00;", " [],", " 00,", " [])", " 00)", "([])", "(00)").Replace(src)
+}
+
+func refineCSharp(n *node) {
+	switch n.kind {
+	case "argument":
+		if value := n.last(); value != nil {
+			n.role, value.field = roleWrapping, "value"
+		}
+	case "postfix_unary_expression":
+		if !strings.HasSuffix(n.text, "!") {
+			n.role = roleOther
+		}
+	case "initializer_expression":
+		for _, entry := range n.kids {
+			if entry.isKind("assignment_expression") && len(entry.kids) == 2 {
+				entry.role, entry.kids[0].field = roleCollection, "key"
+			}
+		}
+	case "await_expression":
+		if hasSuffix(n.text, "Task.CompletedTask", "Task.Yield()") {
+			n.role = roleNothing
+		}
+	}
+}
+
+func declareCSharp(s scope, n *node) bool {
+	switch {
+	case n.kind == "variable_declarator":
+		s.addValue(nameOf(n), n.up().up())
+	case n.is(roleParameters) && n.parent.isKind("record_declaration"):
+		for _, component := range n.kids {
+			s.addValue(component.child("name"), component)
+		}
+	case n.kind == "global_statement" && n.kid(0).isKind("expression_statement"):
+		return s.addHandler(n.kid(0).unwrap())
+	default:
+		return false
+	}
+	return true
+}
+
+// isCSharpIdiom covers the way back of a one-way value converter.
+func isCSharpIdiom(d *Definition) bool { return d.Name == "ConvertBack" }
+
+func cSharpImports(n *node) []Import {
+	if n.kind != "using_directive" {
+		return nil
+	}
+	return importOf(n.last())
+}
+
+func isCSharpTest(d *Definition, _ *testCase) bool {
+	for _, attribute := range d.decorators() {
+		if name := decoratorName(attribute); oneOf(name, "Test TestCase TestCaseSource TestMethod DataTestMethod") || hasSuffix(name, "Fact", "Theory") {
+			return d.body != nil
+		}
+	}
+	return false
+}
+
+func blankCSharp(d *Definition) string {
+	const failure = "throw new System.NotImplementedException(" + removed + ")"
+	switch {
+	case d.hasBraces():
+		return guarded(d, "if (bool.Parse(\"true\")) "+failure+";")
+	case d.body.isKind("arrow_expression_clause"):
+		return "=> " + failure
+	}
+	return failure
+}

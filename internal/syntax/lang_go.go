@@ -1,0 +1,140 @@
+package syntax
+
+import (
+	"go/build/constraint"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/smacker/go-tree-sitter/golang"
+)
+
+var langGo = language{
+	name:       "Go",
+	extensions: []string{".go"},
+	grammar:    golang.GetLanguage,
+	roles: &roleTable{
+		roleName:       "package_identifier",
+		roleLiteral:    "int_literal rune_literal",
+		roleString:     "interpreted_string_literal",
+		roleCollection: "composite_literal literal_value keyed_element expression_list",
+		roleMember:     "selector_expression",
+		roleLambda:     "func_literal",
+		roleWrapping:   "literal_element",
+		roleLocal:      "short_var_declaration var_declaration var_spec const_declaration const_spec",
+		roleCase:       "expression_case",
+		roleFunction:   "method_elem",
+		roleType:       "type_spec type_alias",
+		roleField:      "field_declaration",
+	},
+	refine:    refineGo,
+	declare:   declareGo,
+	idiom:     isGoIdiom,
+	imports:   goImports,
+	test:      isGoTest,
+	blank:     func(d *Definition) string { return guarded(d, "if true { panic("+removed+") };") },
+	keepAlive: unnamedGoCopy,
+}
+
+func refineGo(n *node) {
+	switch {
+	case n.kind == "keyed_element" && len(n.kids) == 2:
+		n.kids[0].field = "key"
+	case n.kind == "expression_list" && len(n.kids) == 1, n.kind == "type_declaration" && len(n.kids) == 1:
+		n.role = roleWrapping
+	case n.kind == "assignment_statement" && strings.Trim(n.kid(0).source(), "_, ") == "" && n.findRole(roleCall, roleOperator) == nil:
+		n.role = roleNothing
+	}
+}
+
+func declareGo(s scope, n *node) bool {
+	switch n.kind {
+	case "method_declaration":
+		s.container = n.child("receiver").find(func(d *node) bool { return d.isKind("type_identifier") }).source()
+		s.addFunction(n.child("name"), n, n)
+	case "var_spec", "const_spec":
+		if value := n.child("value").unwrap(); value.is(roleLambda) && !s.local {
+			s.addFunction(n.child("name"), n, value)
+		} else {
+			s.addFields(n)
+		}
+	case "block":
+		// Nothing inside a function can be named from outside it.
+	default:
+		return false
+	}
+	return true
+}
+
+// isGoIdiom covers methods that only mark a type as part of an interface, and the variants of a function for other builds.
+func isGoIdiom(d *Definition) bool {
+	isMarker := d.isMethod() && len(d.body.kids) == 0 && len(d.node.child("parameters").children()) == 0 &&
+		(!isCapitalised(d.Name) || d.receiverName() == "")
+	isVariant := goConstraint(d.file.src) != nil || strings.Contains(stem(d.file.path), "_") && oneOf(lastName(strings.ReplaceAll(stem(d.file.path), "_", " ")), goPlatforms)
+	return isMarker || isVariant && !hasMarker(d.node.text)
+}
+
+const goPlatforms = "aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows zos unix " +
+	"386 amd64 arm arm64 loong64 mips mipsle mips64 mips64le ppc64 ppc64le riscv64 s390x wasm cgo gc gccgo race"
+
+// goConstraint is the //go:build condition of a file, or nil.
+func goConstraint(src string) constraint.Expr {
+	for line := range strings.Lines(src[:min(len(src), 4000)]) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "package ") {
+			break
+		}
+		if constraint.IsGoBuild(line) {
+			expr, _ := constraint.Parse(line) // nil when malformed, and then nothing compiles anyway
+			return expr
+		}
+	}
+	return nil
+}
+
+// needsCustomTag reports whether no choice of platform meets the condition. With want false, it asks the same of its negation.
+func needsCustomTag(expr constraint.Expr, want bool) bool {
+	either := func(x, y constraint.Expr, both bool) bool {
+		if both {
+			return needsCustomTag(x, want) || needsCustomTag(y, want)
+		}
+		return needsCustomTag(x, want) && needsCustomTag(y, want)
+	}
+	switch expr := expr.(type) {
+	case *constraint.TagExpr:
+		return want && !oneOf(expr.Tag, goPlatforms) && !strings.HasPrefix(expr.Tag, "go1.")
+	case *constraint.NotExpr:
+		return needsCustomTag(expr.X, !want)
+	case *constraint.AndExpr:
+		return either(expr.X, expr.Y, want)
+	case *constraint.OrExpr:
+		return either(expr.X, expr.Y, !want)
+	}
+	return false
+}
+
+func goImports(n *node) []Import {
+	if n.kind != "import_spec" {
+		return nil
+	}
+	return importOf(n.child("path"))
+}
+
+func isGoTest(d *Definition, t *testCase) bool {
+	isTestName := slices.ContainsFunc([]string{"Test", "Fuzz"}, func(prefix string) bool {
+		rest, ok := strings.CutPrefix(d.Name, prefix)
+		return ok && (rest == "" || !unicode.IsLower([]rune(rest)[0]))
+	})
+	if !isTestName || d.Name == "TestMain" || d.body == nil || !strings.HasSuffix(d.file.path, "_test.go") {
+		return false
+	}
+	t.Hidden = needsCustomTag(goConstraint(d.file.src), true) || hasPrefix(stem(d.file.path), "_") || stem(d.file.path) == ""
+	return true
+}
+
+// unnamedGoCopy repeats a function under the blank name, since Go refuses an import that nothing uses.
+func unnamedGoCopy(d *Definition) string {
+	if d.node.is(roleLambda) {
+		return "\nvar _ = " + d.node.text + "\n"
+	}
+	return "\n" + d.file.src[d.node.start:d.nameStart] + "_" + d.file.src[d.nameStart+len(d.Name):d.node.end] + "\n"
+}

@@ -1,0 +1,236 @@
+package syntax
+
+import (
+	"strings"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
+)
+
+var (
+	langJavaScript = ecmaScript("JavaScript", javascript.GetLanguage, nil, ".js", ".jsx", ".mjs", ".cjs")
+	langTypeScript = ecmaScript("TypeScript", typescript.GetLanguage, nil, ".ts", ".mts", ".cts")
+	langTSX        = ecmaScript("TSX", tsx.GetLanguage, nil, ".tsx")
+	langVue        = ecmaScript("Vue", typescript.GetLanguage, scriptElements, ".vue")
+	langSvelte     = ecmaScript("Svelte", typescript.GetLanguage, scriptElements, ".svelte")
+)
+
+func ecmaScript(name string, grammar func() *sitter.Language, embedded func(string) []extent, extensions ...string) language {
+	return language{
+		name:         name,
+		extensions:   extensions,
+		interpreters: []string{"node"},
+		grammar:      grammar,
+		roles:        &ecmaScriptRoles,
+		embedded:     embedded,
+		refine:       refineECMAScript,
+		declare:      declareECMAScript,
+		idiom:        isECMAScriptIdiom,
+		imports:      ecmaScriptImports,
+		blank:        blankECMAScript,
+		constructors: []string{"constructor"},
+		specs:        true,
+	}
+}
+
+var ecmaScriptRoles = roleTable{
+	roleName:       "property_identifier private_property_identifier shorthand_property_identifier shorthand_property_identifier_pattern",
+	roleLiteral:    "undefined regex",
+	roleString:     "template_string jsx_text",
+	roleCollection: "object",
+	roleMarkup:     "jsx_element jsx_self_closing_element",
+	roleMember:     "member_expression",
+	roleLambda:     "function_expression function generator_function",
+	roleWrapping:   "satisfies_expression non_null_expression template_substitution",
+	roleBlock:      "statement_block",
+	roleLocal:      "lexical_declaration variable_declaration",
+	roleCase:       "switch_case",
+	roleLoop:       "for_in_statement",
+	roleFunction:   "generator_function_declaration method_definition function_signature method_signature abstract_method_signature",
+	roleType:       "class abstract_class_declaration type_alias_declaration",
+	roleField:      "property_signature enum_assignment",
+	roleNamespace:  "internal_module module",
+	rolePrefix:     "export_statement ambient_declaration",
+}
+
+// scriptElements finds the contents of a component's <script> elements.
+func scriptElements(src string) []extent {
+	var scripts []extent
+	for from := 0; ; {
+		_, rest, found := strings.Cut(src[from:], "<script")
+		tagLength := 0
+		for tagLength < len(rest) && rest[tagLength] != '>' {
+			if rest[tagLength] == '"' { // generic="T extends List<U>"
+				tagLength = max(stringEnd(rest, tagLength)-1, tagLength)
+			}
+			tagLength++
+		}
+		length := strings.Index(rest[tagLength:], "</script")
+		if !found || length < 0 {
+			return scripts
+		}
+		start := len(src) - len(rest) + tagLength
+		from = start + length
+		scripts = append(scripts, extent{start + 1, from})
+	}
+}
+
+func refineECMAScript(n *node) {
+	isDirective := n.kind == "expression_statement" && n.kid(0).isPlainString()
+	if isDirective || n.kind == "unary_expression" && strings.HasPrefix(n.text, "void ") && n.kid(0).is(roleName, roleLiteral) {
+		n.role = roleNothing
+	}
+}
+
+func declareECMAScript(s scope, n *node) bool {
+	switch n.kind {
+	case "variable_declarator", "public_field_definition", "field_definition":
+		s.bindECMAScript(n.child("name", "property"), n, n.child("value"))
+	case "pair":
+		if !n.child("value").unwrap().is(roleLambda) && s.holder != n.parent {
+			return false
+		}
+		s.bindECMAScript(n.child("key"), n, n.child("value"))
+	case "assignment_expression":
+		return s.assignECMAScript(n)
+	case "export_statement":
+		return s.exportECMAScript("default export", n, n.child("value"))
+	case "call_expression":
+		return s.addHandler(n)
+	case "property_identifier":
+		if n.parent.isKind("enum_body") {
+			s.addValue(n, n)
+		}
+	case "method_definition":
+		s.addFunction(nameOf(n), n, n)
+		for _, parameter := range n.child("parameters").children() {
+			if parameter.ofKind("accessibility_modifier") != nil || strings.HasPrefix(parameter.text, "readonly ") {
+				s.addValue(parameter.child("pattern"), parameter)
+			}
+		}
+	case "type_annotation":
+	default:
+		return false
+	}
+	return true
+}
+
+func (s scope) bindECMAScript(name, declaration, value *node) {
+	switch value = value.unwrap(); {
+	case name.isKind("object_pattern", "array_pattern"):
+		if !strings.HasPrefix(value.source(), "require(") {
+			name.walk(func(n *node) bool {
+				if n.is(roleName) && n.field != "key" && n.field != "right" {
+					s.addValue(n, declaration)
+				}
+				return true
+			})
+		}
+	case name == nil || hasPrefix(value.source(), "require("):
+	case value.isKind("class"):
+		s.addType(name, value)
+	case value.isKind("object") && !s.local:
+		s.addValue(name, declaration)
+		s.insideType(name.unquoted(), value).visitChildren(value)
+	case wrappedFunction(value) != nil:
+		s.addFunction(name, declaration, wrappedFunction(value))
+	default:
+		s.addBinding(name, declaration, value)
+	}
+}
+
+// wrappedFunction is the function in memo(() => ...) and the like, where the result stands for it.
+func wrappedFunction(value *node) *node {
+	c, ok := callOf(value)
+	if !ok || len(c.args) == 0 || !oneOf(c.name, "memo forwardRef useCallback observer cache debounce throttle asyncHandler catchAsync defineEventHandler") {
+		return nil
+	}
+	if c.args[0].is(roleLambda) {
+		return c.args[0]
+	}
+	return wrappedFunction(c.args[0])
+}
+
+func (s scope) assignECMAScript(n *node) bool {
+	left, value := n.child("left"), n.child("right")
+	object, name := left.child("object").source(), left.child("property")
+	switch {
+	case left.source() == "module.exports":
+		return s.exportECMAScript("module.exports", n, value)
+	case object == "this" && !value.is(roleLambda):
+		s.addInstanceField(name, n)
+		return false
+	case s.local || name == nil:
+		return false
+	case object == "exports" || object == "module.exports":
+		s.bindECMAScript(name, n, value)
+	case value.is(roleLambda):
+		s.container = lastName(strings.TrimSuffix(object, ".prototype"))
+		s.addFunction(name, n, value)
+	default:
+		return false
+	}
+	return true
+}
+
+// exportECMAScript records a value that is exported without a name of its own.
+func (s scope) exportECMAScript(label string, declaration, value *node) bool {
+	if value = value.unwrap(); wrappedFunction(value) != nil {
+		value = wrappedFunction(value)
+	}
+	switch {
+	case value.is(roleLambda) && value.child("name") != nil:
+		s.addFunction(value.child("name"), declaration, value)
+	case value.is(roleLambda):
+		s.addCallable(Handler, label, value, declaration, value)
+	case value.isKind("object"):
+		s.holder = value
+		s.visitChildren(value)
+	default:
+		return false
+	}
+	return true
+}
+
+// isECMAScriptIdiom covers functions that only hold a place: in a variable that is assigned later, or among default options.
+func isECMAScriptIdiom(d *Definition) bool {
+	isBlank := len(d.parameters()) == 0 && len(d.body.statements()) == 0 && len(d.comments()) == 0
+	return isBlank && (hasWord(d.modifiers(), "let") || d.outer.isKind("pair", "public_field_definition", "field_definition")) ||
+		says(factoryName, nameProse(d.Container))
+}
+
+func ecmaScriptImports(n *node) []Import {
+	if c, ok := callOf(n); ok && (c.callee == "require" || c.callee == "import") && len(c.args) > 0 && c.args[0].is(roleString) {
+		var names []string
+		if pattern := n.ancestor(func(a *node) bool { return !a.is(roleWrapping) }).child("name"); pattern.isKind("object_pattern") {
+			for _, kid := range pattern.kids {
+				names = append(names, firstName(kid.text))
+			}
+		}
+		return importOf(c.args[0], names...)
+	}
+	if !n.isKind("import_statement", "export_statement", "import_require_clause") || n.child("source") == nil {
+		return nil
+	}
+	var names []string
+	n.walk(func(d *node) bool {
+		if d.isKind("import_specifier", "export_specifier") {
+			names = append(names, d.child("name").unquoted())
+		} else if d.is(roleName) && d.parent.isKind("import_clause") {
+			names = append(names, d.text)
+		}
+		return true
+	})
+	return importOf(n.child("source"), names...)
+}
+
+func blankECMAScript(d *Definition) string {
+	// A condition that the type checker cannot see through keeps the rest of the body reachable.
+	const failure = "if (Boolean(1)) throw new Error(" + removed + ");"
+	if !d.hasBraces() {
+		return "{ " + failure + " return (" + d.body.text + "); }"
+	}
+	return guarded(d, failure)
+}

@@ -1,0 +1,92 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/php"
+)
+
+var langPHP = language{
+	name:         "PHP",
+	extensions:   []string{".php"},
+	interpreters: []string{"php"},
+	grammar:      php.GetLanguage,
+	roles: &roleTable{
+		roleIgnored:    "string_value nowdoc_string heredoc_start heredoc_end",
+		roleName:       "name variable_name",
+		roleLiteral:    "boolean",
+		roleString:     "encapsed_string heredoc heredoc_body nowdoc text",
+		roleCollection: "array_creation_expression array_element_initializer",
+		roleOperator:   "unary_op_expression",
+		roleMember:     "class_constant_access_expression",
+		roleCall:       "function_call_expression member_call_expression nullsafe_member_call_expression scoped_call_expression",
+		roleLambda:     "anonymous_function_creation_expression anonymous_function",
+		rolePrint:      "echo_statement print_intrinsic",
+		roleIf:         "else_if_clause",
+		roleCase:       "match_conditional_expression",
+		roleType:       "trait_declaration",
+		roleField:      "const_element property_element enum_case",
+		roleDecorator:  "attribute",
+	},
+	refine:       refinePHP,
+	declare:      declarePHP,
+	imports:      phpImports,
+	test:         isPHPUnitTest,
+	blank:        blankPHP,
+	constructors: []string{"__construct"},
+	specs:        true,
+}
+
+func refinePHP(n *node) {
+	switch {
+	case n.kind == "argument" && len(n.kids) > 0:
+		n.role, n.last().field = roleWrapping, "value"
+	case n.kind == "assignment_expression" && n.kid(0).is(roleName):
+		n.role = roleLocal
+	}
+}
+
+func declarePHP(s scope, n *node) bool {
+	for _, parameter := range n.child("parameters").children() {
+		if parameter.isKind("property_promotion_parameter") {
+			s.addValue(parameter.child("name"), parameter)
+		}
+	}
+	return s.addHandler(n)
+}
+
+func phpImports(n *node) []Import {
+	switch n.kind {
+	case "require_expression", "require_once_expression", "include_expression", "include_once_expression":
+		file := n.kid(0).unwrap()
+		if file.kid(0).source() == "__DIR__" && file.last().isPlainString() {
+			return []Import{{Module: "." + file.last().unquoted()}}
+		}
+		if file.is(roleString) {
+			return importOf(file)
+		}
+	case "namespace_use_clause":
+		return importOfMember(n, n.kid(0))
+	case "namespace_use_group_clause":
+		name := n.kid(0).source()
+		return []Import{{Module: n.up().sibling(-1).source() + `\` + name, Names: []string{lastName(name)}}}
+	}
+	return nil
+}
+
+func isPHPUnitTest(d *Definition, _ *testCase) bool {
+	if !d.isMethod() || d.body == nil || !d.file.inTests {
+		return false
+	}
+	return strings.HasPrefix(d.Name, "test") || d.decoratedWith("Test") ||
+		slices.ContainsFunc(d.comments(), func(comment extent) bool { return hasWord(d.file.text(comment), "@test") })
+}
+
+func blankPHP(d *Definition) string {
+	const failure = `throw new \LogicException(` + removed + ")"
+	if !d.hasBraces() {
+		return failure
+	}
+	return guarded(d, failure+";")
+}

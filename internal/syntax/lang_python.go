@@ -1,0 +1,118 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/python"
+)
+
+var langPython = language{
+	name:         "Python",
+	extensions:   []string{".py", ".pyi", ".pyw"},
+	interpreters: []string{"python"},
+	grammar:      python.GetLanguage,
+	roles: &roleTable{
+		roleIgnored:    "string_start string_end line_continuation type_conversion",
+		roleLiteral:    "none",
+		roleCollection: "list tuple set dictionary expression_list keyword_argument",
+		roleOperator:   "unary_operator binary_operator comparison_operator boolean_operator not_operator",
+		roleMember:     "attribute",
+		roleWrapping:   "await interpolation",
+		roleNothing:    "pass_statement ellipsis",
+		roleThrow:      "raise_statement",
+		roleIf:         "elif_clause",
+		roleCase:       "case_clause",
+		roleType:       "class_definition",
+		rolePrefix:     "decorated_definition",
+	},
+	refine:       refinePython,
+	declare:      declarePython,
+	idiom:        isPythonIdiom,
+	imports:      pythonImports,
+	test:         isPythonTest,
+	blank:        func(d *Definition) string { return indented(d, "raise NotImplementedError("+removed+")") },
+	constructors: []string{"__init__", "__post_init__"},
+	bareNew:      true,
+}
+
+func refinePython(n *node) {
+	switch {
+	case n.kind == "expression_statement" && len(n.kids) == 1 && n.kids[0].isPlainString():
+		n.role = roleDocstring
+	case n.kind == "assignment" && n.kid(0).is(roleName):
+		n.role = roleLocal
+	case n.kind == "delete_statement" && n.findRole(roleMember) == nil && !strings.Contains(n.text, "["):
+		n.role = roleNothing // marks parameters as unused
+	case n.kind == "conditional_expression" && len(n.kids) == 3:
+		n.kids[0].field, n.kids[1].field = "consequence", "condition"
+	}
+}
+
+func declarePython(s scope, n *node) bool {
+	switch left := n.child("left"); {
+	case n.kind == "type_alias_statement":
+		s.addType(n.findRole(roleName), n)
+	case n.kind != "assignment":
+		return false
+	case left.is(roleMember) && left.kid(0).source() == "self":
+		s.addInstanceField(left.last(), n)
+	case left.isKind("pattern_list", "tuple_pattern"):
+		for _, name := range left.kids {
+			s.addValue(name, n)
+		}
+	case left.is(roleName):
+		s.addValue(left, n)
+		s.visit(n.child("right"))
+	}
+	return true
+}
+
+// isPythonIdiom covers protocols, and fallbacks defined under a condition such as "except ImportError".
+func isPythonIdiom(d *Definition) bool {
+	if d.owner != nil && slices.ContainsFunc(d.owner.supertypes(), func(name string) bool { return name == "Protocol" || name == "Interface" }) {
+		return true
+	}
+	return d.node.ancestor(func(n *node) bool { return n.is(roleIf) || n.isKind("except_clause") }) != nil
+}
+
+func pythonImports(n *node) []Import {
+	if !n.isKind("import_statement", "import_from_statement") {
+		return nil
+	}
+	var names []string
+	var modules []Import
+	for _, kid := range n.kids {
+		if kid.field == "name" {
+			name, _, _ := strings.Cut(kid.text, " as ")
+			names, modules = append(names, name), append(modules, Import{Module: name})
+		}
+	}
+	if module := n.child("module_name"); module != nil {
+		return importOf(module, names...)
+	}
+	return modules
+}
+
+func isPythonTest(d *Definition, t *testCase) bool {
+	if !strings.HasPrefix(d.Name, "test") || d.nested || d.decoratedWith("fixture") || !d.file.inTests {
+		return false
+	}
+	index := d.file.definitions()
+	for _, container := range []string{"", d.Container} {
+		for _, mark := range index.qualified[[2]string{container, "pytestmark"}] {
+			value := mark.node.child("right")
+			t.marks = t.and(marksOf(append([]*node{value}, value.children()...)))
+		}
+		for _, flag := range index.qualified[[2]string{container, "__test__"}] {
+			t.Hidden = t.Hidden || flag.node.child("right").source() == "False"
+		}
+	}
+	if owner := d.owner; owner != nil && !strings.HasPrefix(owner.Name, "Test") && len(owner.supertypes()) == 0 && !index.extended[owner.Name] {
+		t.Hidden = true
+	}
+	// A later definition of the name takes this one's place.
+	namesakes := index.qualified[[2]string{d.Container, d.Name}]
+	t.Hidden = t.Hidden || namesakes[len(namesakes)-1] != d && namesakes[len(namesakes)-1].outer.parent == d.outer.parent
+	return true
+}

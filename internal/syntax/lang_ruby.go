@@ -1,0 +1,106 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/ruby"
+)
+
+var langRuby = language{
+	name:         "Ruby",
+	extensions:   []string{".rb", ".rake"},
+	interpreters: []string{"ruby"},
+	grammar:      ruby.GetLanguage,
+	roles: &roleTable{
+		roleIgnored:    "heredoc_content heredoc_end",
+		roleName:       "constant instance_variable",
+		roleLiteral:    "simple_symbol hash_key_symbol string_array symbol_array",
+		roleString:     "heredoc_body",
+		roleCollection: "hash",
+		roleOperator:   "binary unary",
+		roleMember:     "scope_resolution",
+		roleLambda:     "block do_block",
+		roleWrapping:   "interpolation",
+		roleBlock:      "body_statement block_body then parenthesized_statements",
+		roleReturn:     "return",
+		roleIf:         "if elsif if_modifier conditional",
+		roleCase:       "when",
+		roleFunction:   "method singleton_method",
+		roleType:       "class module",
+		roleParameters: "method_parameters block_parameters",
+	},
+	refine:  refineRuby,
+	declare: declareRuby,
+	idiom:   isRailsAction,
+	imports: rubyImports,
+	test: func(d *Definition, _ *testCase) bool {
+		return strings.HasPrefix(d.Name, "test_") && d.file.inTests
+	},
+	blank:        blankRuby,
+	constructors: []string{"initialize"},
+	specs:        true,
+	implicitSelf: true,
+}
+
+func refineRuby(n *node) {
+	switch {
+	case n.kind == "call" && n.kid(0).source() == "raise":
+		n.role = roleThrow
+	case n.kind == "assignment" && n.kid(0).isKind("identifier"):
+		n.role = roleLocal
+	case n.is(roleBlock):
+		for _, statement := range n.kids {
+			if statement.isKind("identifier") && oneOf(statement.text, "skip pending fail flunk pass") {
+				statement.role = roleCall
+			}
+		}
+	case n.is(roleFunction) && n.child("body") == nil && strings.HasSuffix(n.text, "end"):
+		// The grammar gives an empty method no body, as if it were only declared.
+		at := n.end - len("end")
+		n.kids = append(n.kids, &node{extent: extent{at, at}, role: roleBlock, field: "body", parent: n, index: len(n.kids)})
+	}
+}
+
+func declareRuby(s scope, n *node) bool {
+	left := n.child("left")
+	c, isCall := callOf(n)
+	switch {
+	case n.kind == "assignment" && left.isKind("constant"):
+		s.addValue(left, n)
+	case n.kind == "assignment" && left.isKind("instance_variable"):
+		s.addInstanceField(left, n)
+	case isCall && c.isBare() && oneOf(c.name, "attr_reader attr_writer attr_accessor"):
+		for _, name := range c.args {
+			s.addValue(name, n)
+		}
+	case isCall && c.isBare() && len(c.args) > 0 && oneOf(c.name, "scope has_many has_one belongs_to define_method alias_method enum attribute"):
+		if c.args[0].isKind("simple_symbol") {
+			s.addValue(c.args[0], n)
+		}
+	case isCall && oneOf(c.callee, "get post put patch delete"):
+		return s.addHandler(n)
+	default:
+		return false
+	}
+	return true
+}
+
+// isRailsAction covers controller actions that only render their template.
+func isRailsAction(d *Definition) bool {
+	return strings.HasSuffix(d.Container, "Controller") && len(d.body.kids) == 0 && len(d.comments()) <= 1 && !oneOf(d.Name, "create update destroy")
+}
+
+func rubyImports(n *node) []Import {
+	if c, ok := callOf(n); ok && c.isBare() && oneOf(c.name, "require require_relative load") && len(c.args) == 1 && c.args[0].is(roleString) {
+		return importOf(c.args[0])
+	}
+	return nil
+}
+
+func blankRuby(d *Definition) string {
+	const failure = "raise(NotImplementedError, " + removed + ")"
+	if d.body.text == "" {
+		return indented(d, failure+"; ")
+	}
+	return indented(d, failure)
+}

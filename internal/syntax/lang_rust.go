@@ -1,0 +1,115 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/rust"
+)
+
+var langRust = language{
+	name:       "Rust",
+	extensions: []string{".rs"},
+	grammar:    rust.GetLanguage,
+	roles: &roleTable{
+		roleIgnored:    "mutable_specifier",
+		roleLiteral:    "unit_expression negative_literal",
+		roleCollection: "array_expression tuple_expression struct_expression field_initializer_list field_initializer shorthand_field_initializer",
+		roleCall:       "macro_invocation",
+		roleArguments:  "token_tree",
+		roleLambda:     "closure_expression",
+		roleWrapping:   "reference_expression try_expression",
+		roleLocal:      "let_declaration",
+		roleReturn:     "return_expression",
+		roleCase:       "match_arm",
+		roleLoop:       "for_expression",
+		roleFunction:   "function_item function_signature_item",
+		roleType:       "struct_item enum_item union_item trait_item type_item associated_type",
+		roleField:      "const_item static_item field_declaration enum_variant macro_definition",
+		roleDecorator:  "attribute_item",
+	},
+	refine:       refineRust,
+	declare:      declareRust,
+	idiom:        isRustIdiom,
+	imports:      rustImports,
+	test:         isRustTest,
+	blank:        func(d *Definition) string { return guarded(d, "if true { panic!("+removed+"); }") },
+	constructors: []string{"new", "default"},
+}
+
+func refineRust(n *node) {
+	if n.kind == "let_declaration" && hasPrefix(n.text, "let _ ", "let _=") && n.findRole(roleCall) == nil && !strings.Contains(n.text, ".await") {
+		n.role = roleNothing
+	}
+}
+
+func declareRust(s scope, n *node) bool {
+	switch n.kind {
+	case "impl_item":
+		s.insideType(lastName(n.child("type").source()), n).visit(n.child("body"))
+	case "mod_item":
+		s.addValue(n.child("name"), n)
+		s.namespaces = slices.Concat(s.namespaces, []string{n.child("name").source()})
+		s.visit(n.child("body"))
+	default:
+		return false
+	}
+	return true
+}
+
+// isRustIdiom covers the variants of a function for other builds, and functions that exist to have their bounds checked.
+func isRustIdiom(d *Definition) bool {
+	checksBounds := d.node.child("type_parameters") != nil && len(d.body.kids) == 0 && (d.nested || strings.HasPrefix(d.Name, "_"))
+	return checksBounds || d.decoratedWith("cfg") || len(d.namespaces) > 0 && oneOf(d.namespaces[len(d.namespaces)-1], "test tests")
+}
+
+func rustImports(n *node) []Import {
+	switch n.kind {
+	case "mod_item":
+		if n.child("body") == nil {
+			return importOf(n.child("name"))
+		}
+	case "extern_crate_declaration":
+		return importOf(n.child("name"))
+	case "use_declaration":
+		return rustUses("", n.child("argument"))
+	}
+	return nil
+}
+
+// rustUses gives the module a::b with the names c and d for "use a::b::{c, d}".
+func rustUses(prefix string, use *node) []Import {
+	if use.isKind("use_as_clause") {
+		use = use.child("path")
+	}
+	module := strings.Trim(prefix+"::"+use.child("path").source(), ":")
+	switch {
+	case use.isKind("scoped_identifier"):
+		return []Import{{Module: module, Names: []string{use.child("name").source()}}}
+	case use.isKind("scoped_use_list"):
+		imports := []Import{{Module: module}}
+		for _, item := range use.child("list").children() {
+			if name, _, _ := strings.Cut(item.text, " as "); !strings.ContainsAny(name, ":*") {
+				imports[0].Names = append(imports[0].Names, name)
+			} else {
+				imports = append(imports, rustUses(module, item)...)
+			}
+		}
+		return imports
+	}
+	return []Import{{Module: strings.Trim(prefix+"::"+use.source(), ":*")}}
+}
+
+func isRustTest(d *Definition, t *testCase) bool {
+	if !d.decoratedWith("test", "rstest", "test_case", "wasm_bindgen_test", "quickcheck") {
+		return false
+	}
+	t.Suite = d.namespaces
+	for n := d.node; n != nil; n = n.parent {
+		t.Hidden = t.Hidden || slices.ContainsFunc(decorators(n, n.start), func(attribute *node) bool {
+			return decoratorName(attribute) == "cfg" && (strings.Contains(attribute.text, "any()") || hasWord(attribute.text, "FALSE", "false", "never") ||
+				strings.Contains(attribute.text, "not(test)") || strings.Contains(attribute.text, "(feature"))
+		})
+	}
+	return true
+}

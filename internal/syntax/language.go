@@ -1,0 +1,142 @@
+package syntax
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	sitter "github.com/smacker/go-tree-sitter"
+)
+
+var languages = []*language{
+	&langC,
+	&langCPP,
+	&langCSharp,
+	&langGo,
+	&langJava,
+	&langJavaScript,
+	&langKotlin,
+	&langPHP,
+	&langPython,
+	&langRuby,
+	&langRust,
+	&langShell,
+	&langSvelte,
+	&langSwift,
+	&langTSX,
+	&langTypeScript,
+	&langVue,
+}
+
+// language describes one language. Every function but grammar and blank is optional.
+type language struct {
+	name         string
+	extensions   []string
+	interpreters []string // as named on a #! line
+	grammar      func() *sitter.Language
+	roles        *roleTable
+
+	// embedded finds the code in a file that is mostly something else.
+	embedded func(src string) []extent
+	// downgrade rewrites syntax that is newer than the grammar, keeping every offset.
+	downgrade func(src string) string
+	// refine corrects the role of a node where its kind does not tell. It sees children but no parent.
+	refine func(n *node)
+	// declare records the definitions that roles alone do not describe, and reports whether it dealt with n.
+	declare func(s scope, n *node) bool
+	// idiom reports whether the language expects d to be left without real code.
+	idiom func(d *Definition) bool
+	// imports lists what n itself imports. Lines are filled in by the caller.
+	imports func(n *node) []Import
+	// test recognises a function as a test, and may adjust the test that is made of it.
+	test func(d *Definition, t *testCase) bool
+	// blank makes a body that compiles like d's own but fails when it runs.
+	blank func(d *Definition) string
+	// keepAlive is code to append when d's body is swapped, so that the imports it used stay used.
+	keepAlive func(d *Definition) string
+
+	constructors []string // names of constructors, besides the type's own
+	specs        bool     // tests can be written as describe and it calls
+	implicitSelf bool     // a bare call can reach a method
+	bareNew      bool     // a call of a capitalised name constructs a value
+
+	once   sync.Once
+	loaded grammar
+}
+
+// LanguageName names the language of a path, or is "" when there is no grammar for it.
+func LanguageName(path string) string {
+	if lang := languageOf(path, ""); lang != nil {
+		return lang.name
+	}
+	return ""
+}
+
+func languageOf(file, src string) *language {
+	extension := strings.ToLower(path.Ext(file))
+	for _, lang := range languages {
+		if slices.Contains(lang.extensions, extension) || extension == "" && slices.Contains(lang.interpreters, interpreter(src)) {
+			return lang
+		}
+	}
+	return nil
+}
+
+// interpreter is the program that a #! line names, without its version.
+func interpreter(src string) string {
+	line, _, _ := strings.Cut(src[:min(len(src), 200)], "\n")
+	command, ok := strings.CutPrefix(line, "#!")
+	if !ok {
+		return ""
+	}
+	for word := range strings.FieldsSeq(command) {
+		if name := path.Base(word); name != "env" && !strings.HasPrefix(name, "-") {
+			return strings.TrimRight(name, "0123456789.")
+		}
+	}
+	return ""
+}
+
+// grammar is a tree-sitter language with the role of each of its symbols.
+type grammar struct {
+	language *sitter.Language
+	symbols  []symbol
+}
+
+type symbol struct {
+	kind string
+	role role
+}
+
+func (g *grammar) symbol(id sitter.Symbol) symbol {
+	if int(id) >= len(g.symbols) {
+		return symbol{"ERROR", roleError}
+	}
+	return g.symbols[id]
+}
+
+func (l *language) load() *grammar {
+	l.once.Do(func() {
+		roles := map[string]role{}
+		for _, table := range []*roleTable{&commonRoles, l.roles} {
+			for r, kinds := range table {
+				for kind := range strings.FieldsSeq(kinds) {
+					roles[kind] = role(r)
+				}
+			}
+		}
+		g := l.grammar()
+		l.loaded = grammar{g, make([]symbol, g.SymbolCount())}
+		for i := range l.loaded.symbols {
+			kind := g.SymbolName(sitter.Symbol(i))
+			s := symbol{kind, roles[kind]}
+			// Keywords and punctuation are left out, but some grammars have null as a keyword.
+			if g.SymbolType(sitter.Symbol(i)) != sitter.SymbolTypeRegular && kind != "null" && kind != "nil" {
+				s.role = roleIgnored
+			}
+			l.loaded.symbols[i] = s
+		}
+	})
+	return &l.loaded
+}

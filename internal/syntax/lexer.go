@@ -1,0 +1,109 @@
+package syntax
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// delimiters describes a comment or a string. One that closes with a line end cannot span lines.
+type delimiters struct{ open, close string }
+
+var (
+	hashComment   = delimiters{"#", "\n"}
+	slashComment  = delimiters{"//", "\n"}
+	dashComment   = delimiters{"--", "\n"}
+	blockComment  = delimiters{"/*", "*/"}
+	markupComment = delimiters{"<!--", "-->"}
+)
+
+// commentStyles covers files without a grammar, by extension or by name.
+var commentStyles = []struct {
+	files    string
+	comments []delimiters
+}{
+	{".yml .yaml .toml .cfg .conf .env .properties .mk .cmake .pl .pm .r .jl .ex .exs .nim .cr .tcl .awk .fish .graphql .gql .gd .bzl " +
+		".bats .feature .gitignore .dockerignore .dockerfile dockerfile containerfile makefile justfile gemfile rakefile", []delimiters{hashComment}},
+	{".ini", []delimiters{hashComment, {";", "\n"}}},
+	{".ps1 .psm1", []delimiters{{"<#", "#>"}, hashComment}},
+	{".tf .tfvars .hcl .nix", []delimiters{hashComment, slashComment, blockComment}},
+	{".zig .dart .scala .sc .groovy .gradle .proto .sol .m .mm .d .v .sv .fs .scss .less .jsonc .json5 .prisma .glsl .wgsl .hlsl .cu " +
+		".bicep .gleam jenkinsfile", []delimiters{slashComment, blockComment}},
+	{".css", []delimiters{blockComment}},
+	{".sql .psql", []delimiters{dashComment, blockComment}},
+	{".lua", []delimiters{{"--[[", "]]"}, dashComment}},
+	{".hs .elm", []delimiters{{"{-", "-}"}, dashComment}},
+	{".ml .mli", []delimiters{{"(*", "*)"}}},
+	{".erl .hrl", []delimiters{{"%", "\n"}}},
+	{".clj .cljs .lisp .el .scm", []delimiters{{";", "\n"}}},
+	{".html .htm .xml .svg .xaml .axaml .csproj .props .plist .astro .razor .cshtml .erb .ejs .hbs", []delimiters{markupComment}},
+}
+
+func lexComments(file, src string) []extent {
+	name := strings.ToLower(path.Base(file))
+	for _, style := range commentStyles {
+		if files := strings.Fields(style.files); slices.Contains(files, path.Ext(name)) || slices.Contains(files, stem(name)) {
+			return lex(src, style.comments)
+		}
+	}
+	return nil
+}
+
+func lex(src string, comments []delimiters) []extent {
+	var found []extent
+	for i := 0; i < len(src); {
+		if end := commentEnd(src, i, comments); end > i {
+			found = append(found, extent{i, end})
+			i = end
+		} else if (src[i] == '"' || src[i] == '\'') && !followsWord(src, i) {
+			i = max(stringEnd(src, i), i+1)
+		} else {
+			i++
+		}
+	}
+	return found
+}
+
+// commentEnd is the end of the comment that starts at i, or i if none does.
+func commentEnd(src string, i int, comments []delimiters) int {
+	for _, comment := range comments {
+		if !strings.HasPrefix(src[i:], comment.open) {
+			continue
+		}
+		// Neither a URL's slashes nor its fragment begin a comment.
+		if i > 0 && (comment == hashComment && !strings.Contains(" \t\n", src[i-1:i]) || comment == slashComment && src[i-1] == ':') {
+			continue
+		}
+		from := i + len(comment.open)
+		length := strings.Index(src[from:], comment.close)
+		switch {
+		case length < 0:
+			return len(src)
+		case comment.close == "\n":
+			return from + length
+		}
+		return from + length + len(comment.close)
+	}
+	return i
+}
+
+// maxLexedString bounds the search for a closing quote, which a long line could repeat for every quote in it.
+const maxLexedString = 2000
+
+// stringEnd is the end of the one-line string that starts at i, or i if it does not close.
+func stringEnd(src string, i int) int {
+	for j := i + 1; j < min(len(src), i+maxLexedString) && src[j] != '\n'; j++ {
+		switch src[j] {
+		case '\\':
+			j++
+		case src[i]:
+			return j + 1
+		}
+	}
+	return i
+}
+
+// followsWord tells an apostrophe from an opening quote, and an escaped quote likewise.
+func followsWord(src string, i int) bool {
+	return i > 0 && (isWordRune(rune(src[i-1])) || src[i-1] == '\\')
+}

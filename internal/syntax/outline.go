@@ -1,0 +1,167 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+)
+
+// outline sums up what the statements of a function do.
+type outline struct {
+	data *dataCheck
+
+	output     []*node // statements that print or log
+	result     *node   // the data that it returns
+	unfinished *node   // the statement that reports "not implemented", whatever the input
+	forward    *call   // the call that it hands its work to, when it does nothing else
+	filler     bool    // it sleeps, or sets variables to data
+	works      bool    // it does anything else
+}
+
+func outlineOf(d *Definition) *outline {
+	o := &outline{data: newDataCheck(d.file.lang, d.parameters())}
+	statements := withoutTry(d.body.statements())
+	mayHaveReturned := false
+	for i, statement := range statements {
+		if !mayHaveReturned && reportsUnfinished(statement, !o.works) {
+			o.unfinished = statement
+			break
+		}
+		o.add(statement, i == len(statements)-1 || statement.is(roleReturn))
+		if statement.is(roleReturn) {
+			break
+		}
+		mayHaveReturned = mayHaveReturned || mayReturn(statement)
+	}
+	return o
+}
+
+// withoutTry unwraps try statements: their handlers matter only if something in them can fail.
+func withoutTry(statements []*node) []*node {
+	var list []*node
+	for _, statement := range statements {
+		if statement.is(roleTry) && statement.ofKind("finally_clause", "finally_block", "else_clause") == nil && statement.kid(0).is(roleBlock) {
+			list = append(list, statement.kid(0).statements()...)
+		} else {
+			list = append(list, statement)
+		}
+	}
+	return list
+}
+
+func mayReturn(n *node) bool {
+	return n.find(func(d *node) bool { return d.is(roleReturn) || strings.HasPrefix(d.kind, "yield") }) != nil
+}
+
+func (o *outline) add(statement *node, isLast bool) {
+	value := statement
+	if statement.is(roleReturn) {
+		if value = returned(statement); value == nil {
+			return
+		}
+	}
+	c, isCall := callOf(value)
+	switch {
+	case isOutput(value):
+		o.output = append(o.output, value)
+	case isCall && c.waits():
+		o.filler = true
+	case value.is(roleLocal):
+		o.bind(value)
+	case (isLast || isCall && c.replies()) && o.data.isData(value):
+		o.result = value
+	case isCall && isLast && !o.works && !computes(c.args):
+		o.forward, o.works = &c, true
+	default:
+		o.works = true
+	}
+}
+
+func (o *outline) bind(declaration *node) {
+	name, value := binding(declaration)
+	if name == nil || !o.data.isData(value) {
+		o.works = true
+		return
+	}
+	o.data.locals[name.text] = true
+	o.filler = o.filler || name.text != "_"
+}
+
+// returned is the value of a return statement, or nil.
+func returned(statement *node) *node {
+	value := statement.last().unwrap()
+	if value.is(roleCollection, roleArguments) && value.isKind("expression_list", "argument_list") && len(value.kids) == 1 {
+		return value.kids[0].unwrap()
+	}
+	return value
+}
+
+// isOutput reports whether a statement prints or logs values that are at hand.
+func isOutput(statement *node) bool {
+	if statement.is(rolePrint) {
+		return !computes(statement.kids)
+	}
+	c, ok := callOf(statement)
+	return ok && (c.prints() || c.logs()) && !computes(c.args)
+}
+
+func computes(values []*node) bool {
+	return slices.ContainsFunc(values, func(value *node) bool {
+		return value.find(func(n *node) bool {
+			c, isCall := callOf(n)
+			return isCall && !c.converts() || n.is(roleLambda, roleIf) || n.isKind("token_tree", "arithmetic_expansion")
+		}) != nil
+	})
+}
+
+// aborts reports whether a statement ends the function with an error.
+func aborts(statement *node) bool {
+	c, isCall := callOf(statement)
+	return statement.is(roleThrow) ||
+		isCall && c.isBare() && oneOf(c.name, "panic todo unimplemented TODO fatalError preconditionFailure error die abort bail")
+}
+
+// reportsUnfinished reports whether a statement says "not implemented" by an error, a result or a response.
+// After real work only an error counts, since a result or response may be that of a last, unhandled case.
+func reportsUnfinished(statement *node, isFirst bool) bool {
+	value := statement
+	if statement.is(roleReturn) {
+		value = returned(statement)
+	}
+	c, isCall := callOf(value)
+	switch {
+	case value == nil || len(value.text) > maxMessageBytes || value.text == "NotImplemented": // Python's answer to an unknown operand
+		return false
+	case isCall && c.isBare() && oneOf(c.name, "todo unimplemented TODO") && (c.name == "TODO" || strings.HasSuffix(c.callee, "!")):
+		return true
+	case aborts(value):
+	case !isFirst || isOutput(value):
+		return false
+	case value.is(roleAssert) || isCall && c.isBare() && c.name == "assert":
+		return hasWord(value.text, "False", "false", "0") && saysUnfinished(value)
+	case !isMessage(value):
+		return false
+	}
+	return saysUnfinished(value) || hasWord(value.text, "501") && (aborts(value) || isCall && c.replies())
+}
+
+const maxMessageBytes = 1000
+
+// isMessage reports whether n only builds an error or a response, as opposed to examining one.
+func isMessage(n *node) bool {
+	return n.find(func(d *node) bool {
+		c, isCall := callOf(d)
+		builds := isCall && (c.replies() || c.converts() || d.is(roleNew) || says(errorMaker, nameProse(c.name)))
+		return isCall && !builds || d.is(roleIf, roleCase, roleLoop, roleLambda, roleLocal, roleMarkup, roleBlock) ||
+			d.is(roleOperator) && len(d.kids) > 1 && d.operator() != "+"
+	}) == nil && n.is(roleCall, roleNew, roleCollection, roleString, roleName, roleMember)
+}
+
+func saysUnfinished(n *node) bool {
+	return n.find(func(d *node) bool {
+		if d.is(roleString) {
+			text := d.unquoted()
+			return says(notImplemented, proseOf(text)) || hasMarker(text) && (text != "TODO" || d.up().unwrap().up().is(roleArguments) || d.up().is(roleArguments))
+		}
+		return d.is(roleName) && says(notImplementedName, nameProse(d.text))
+	}) != nil
+}

@@ -1,0 +1,130 @@
+package syntax
+
+import (
+	"strconv"
+	"strings"
+)
+
+// candour is how plainly a comment admits that work is missing.
+type candour int
+
+const (
+	silent      candour = iota
+	provisional         // "for now"
+	marked              // TODO
+	standsIn            // "placeholder", "mock"
+	confesses           // "not implemented yet", "in a real system this would..."
+)
+
+// remark is one line of a comment, or a message, that admits something.
+type remark struct {
+	level candour
+	line  int
+	text  string
+}
+
+func (r remark) quote() string {
+	return strconv.Quote(strings.ReplaceAll(excerpt(strings.Trim(r.text, commentPunctuation)), `"`, "'"))
+}
+
+const commentPunctuation = "/*#!-\"' \t\r\n"
+
+// remarks is what the comments in and above a definition say about it.
+type remarks struct {
+	remark                // the plainest admission
+	confession    *remark // the first confession among its statements
+	deliberate    bool    // it is meant to do nothing, and nothing says otherwise
+	forSubclasses bool
+}
+
+func remarksOn(d *Definition) remarks {
+	var r remarks
+	// In a function about mocks or placeholders, those words admit nothing.
+	subject := nameProse(d.Name) + nameProse(d.Container) + nameProse(stem(d.file.path))
+	for _, comment := range d.comments() {
+		text := d.file.text(comment)
+		isDocumentation := comment.start < d.nameStart || hasPrefix(text, `"`, "'", `r"`)
+		line := d.file.lineAt(comment.start)
+		for text := range strings.Lines(text) {
+			r.read(remark{line: line, text: text}, subject, isDocumentation)
+			line++
+		}
+	}
+	switch {
+	case r.level == confesses && !r.forSubclasses, r.level == marked:
+		r.deliberate = false
+	case r.deliberate:
+		r.remark = remark{}
+	}
+	return r
+}
+
+func (r *remarks) read(line remark, subject prose, isDocumentation bool) {
+	words := proseOf(line.text)
+	saysApart := func(t topic) bool { return saysApartFrom(t, words, subject) }
+	isMarked := hasMarker(line.text)
+	switch {
+	case says(confession, words) || saysApart(pretence) && !isDocumentation || says(notImplemented, words) && !says(unsupported, words) && !hasWord(line.text, "Raises", "raises", "throws"):
+		line.level = confesses
+	case saysApart(standInLabel) || saysApart(standIn) && !isDocumentation:
+		line.level = standsIn
+	case isMarked && !says(refinement, words):
+		line.level = marked
+	case says(forNow, words) && !isDocumentation:
+		line.level = provisional
+	}
+	if line.level > r.level {
+		r.remark = line
+	}
+	if line.level == confesses && !isDocumentation && r.confession == nil && (says(confession, words) || saysApart(pretence)) {
+		r.confession = &line
+	}
+	if !isMarked {
+		r.forSubclasses = r.forSubclasses || says(forSubclasses, words)
+		r.deliberate = r.deliberate || r.forSubclasses || says(noOp, words) || !isDocumentation && line.level == silent && says(explanation, words)
+	}
+}
+
+// hasMarker reports whether text has a TODO or the like, as opposed to speaking of to-do items.
+func hasMarker(text string) bool {
+	opening := strings.TrimLeft(text, commentPunctuation+"@[")
+	if hasPrefix(strings.ToLower(opening[:min(len(opening), 6)]), "todo:", "todo(", "todo -", "fixme") || strings.Contains(text, "@todo") {
+		return true
+	}
+	for _, marker := range []string{"TODO", "FIXME", "XXX", "TBD", "WIP"} {
+		for offset := range wordOffsets(text, marker) {
+			rest := text[offset+len(marker):]
+			if hasPrefix(rest, ":", "(", "：") || offset == len(text)-len(opening) && !hasPrefix(rest, " list", " item") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// comments lists the comments directly above d, inside it, and after it on its last line.
+func (d *Definition) comments() []extent {
+	f, all := d.file, d.file.tree().comments
+	first, end := firstEndingAfter(all, d.start), firstEndingAfter(all, d.outer.end)
+	if end < len(all) && f.lineAt(all[end].start) == d.Span.End {
+		end++
+	}
+	for line := d.Span.Start; first > 0; first-- {
+		above := f.spanOf(all[first-1])
+		if above.End != line-1 || f.CodeOnLine(above.Start) != "" || hasPrefix(f.text(all[first-1]), `"`, "'") {
+			break
+		}
+		line = above.Start
+	}
+	return all[first:end]
+}
+
+// documentation is the first comment on a type, if it stands before any member.
+func (d *Definition) documentation() string {
+	comments := d.comments()
+	if len(comments) == 0 || len(d.Members) > 0 && d.file.lineAt(comments[0].start) >= d.Members[0].Span.Start {
+		return ""
+	}
+	text := d.file.text(comments[0])
+	return text[:min(len(text), maxMessageBytes)]
+}

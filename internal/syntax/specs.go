@@ -1,0 +1,146 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+)
+
+// specKind is the part that a call plays in tests written as describe and it calls.
+type specKind int
+
+const (
+	notSpec specKind = iota
+	specSuite
+	specTest
+)
+
+const (
+	suiteCalls = "describe context suite feature xdescribe xcontext fdescribe fcontext shared_examples"
+	testCalls  = "it test specify scenario example xit xtest xspecify xscenario fit TEST_CASE SCENARIO"
+	// specModifiers can follow either, as in it.skip.each.
+	specModifiers = "only skip todo each for concurrent sequential serial parallel shuffle failing fails fail fixme skipIf runIf if describe " +
+		"group with throws"
+)
+
+// specWords lists the names in the callee of a spec, without the arguments in it: it, skip and each for it.skip.each(table).
+func specWords(c call) []string {
+	if !oneOf(c.root, suiteCalls) && !oneOf(c.root, testCalls) && !oneOf(c.root, "RSpec Deno") {
+		return nil
+	}
+	if inner, ok := callOf(c.receiver); ok && c.name == "" {
+		c = inner
+	}
+	if len(c.callee) > maxLabelBytes || strings.Contains(c.callee, "(") {
+		return nil
+	}
+	words := identifiers(c.callee)
+	if oneOf(c.root, "RSpec Deno") {
+		words = words[1:]
+	}
+	if len(words) == 0 || slices.ContainsFunc(words[1:], func(word string) bool { return !oneOf(word, specModifiers) }) {
+		return nil
+	}
+	return words
+}
+
+func specKindOf(c call) specKind {
+	words := specWords(c)
+	switch {
+	case words == nil || len(c.args) == 0:
+		return notSpec
+	case oneOf(words[0], suiteCalls) || slices.Contains(words, "describe"):
+		if c.lambda() != nil {
+			return specSuite
+		}
+	case !oneOf(words[0], testCalls) || oneOf(c.name, "each for skipIf runIf if"):
+	case c.args[0].is(roleString), c.lambda() != nil && !oneOf(c.name, "skip fixme fail") || c.lambda() != nil && len(c.args) > 1 && c.args[0] != c.lambda():
+		return specTest
+	}
+	return notSpec
+}
+
+// specsIn finds the tests under n, which lies in the given suite.
+func (f *File) specsIn(n *node, suite []string, inherited marks) []*testCase {
+	var cases []*testCase
+	n.walk(func(n *node) bool {
+		c, ok := callOf(n)
+		if !ok {
+			return true
+		}
+		switch specKindOf(c) {
+		case specSuite:
+			inner := slices.Concat(suite, []string{specName(c)})
+			cases = append(cases, f.specsIn(c.lambda(), inner, inherited.and(specMarks(c)))...)
+		case specTest:
+			if t := f.specCase(c, suite, inherited); t != nil {
+				cases = append(cases, t)
+			}
+		default:
+			return true
+		}
+		return false
+	})
+	return cases
+}
+
+func (f *File) specCase(c call, suite []string, inherited marks) *testCase {
+	t := &testCase{Test: Test{Name: specName(c), Suite: suite}, marks: inherited.and(specMarks(c)), node: c.node, body: bodyOf(c.lambda())}
+	whole := c.node.extent
+	switch next := c.node.up().sibling(1); {
+	case c.lambda() != nil:
+	case next.is(roleBlock): // Catch2's macros read as a call followed by a block
+		t.node, t.body, whole.end = next, next, next.end
+	case !f.inTests:
+		return nil
+	case len(c.args) > 1 && !isLiteral(c.args[len(c.args)-1]): // the function is made elsewhere
+		t.body = c.args[len(c.args)-1]
+	default:
+		t.skipped = true
+	}
+	t.Span = f.spanOf(whole)
+	return t
+}
+
+func specName(c call) string {
+	if name := c.args[0]; !name.is(roleLambda) {
+		return name.unquoted()
+	}
+	return excerpt(bodyOf(c.lambda()).source())
+}
+
+func specMarks(c call) marks {
+	words := specWords(c)
+	has := func(list string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return oneOf(word, list) })
+	}
+	m := marks{
+		skipped: has("skip todo fixme") || words[0][0] == 'x' || strings.Contains(c.callee, "skipIf(true)"),
+		excused: has("failing fails fail"),
+		focused: has("only fit fdescribe fcontext"),
+	}
+	for _, option := range c.args[1:] {
+		options := []*node{option}
+		if option.isKind("object", "hash") {
+			options = option.kids
+		}
+		for _, option := range options {
+			m = m.and(optionMarks(option))
+		}
+	}
+	// Pest puts modifiers after the test: it(...)->skip().
+	if outer, ok := callOf(c.node.up()); ok && outer.receiver == c.node {
+		m.skipped = m.skipped || oneOf(outer.name, "skip todo") && (len(outer.args) == 0 || outer.args[0].is(roleString))
+		m.expected = outer.name == "throws"
+	}
+	return m
+}
+
+// optionMarks reads an option such as { skip: true } or :focus.
+func optionMarks(option *node) marks {
+	value := option.child("value")
+	if !option.is(roleLiteral) && !value.is(roleString) && value.source() != "true" {
+		return marks{}
+	}
+	name := firstName(option.text)
+	return marks{skipped: name == "skip", excused: oneOf(name, "todo pending"), focused: oneOf(name, "only focus")}
+}

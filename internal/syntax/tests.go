@@ -1,0 +1,181 @@
+package syntax
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Placeholder says why a test proves nothing, if that is so.
+type Placeholder int
+
+// The kinds of placeholder.
+const (
+	NotPlaceholder Placeholder = iota
+	EmptyTest
+	AlwaysTrue
+	AlwaysSkips
+	AlwaysFails
+)
+
+func (p Placeholder) String() string {
+	return [...]string{"NotPlaceholder", "EmptyTest", "AlwaysTrue", "AlwaysSkips", "AlwaysFails"}[p]
+}
+
+// Test is one test as written. Its subtests and table rows are part of it.
+type Test struct {
+	Name  string
+	Suite []string // the classes, modules or describe blocks around it, outermost first
+	Span  Span
+	// Placeholder is not set by a conditional skip, nor for a test with real
+	// assertions that is expected to fail or runs only on request.
+	Placeholder   Placeholder
+	Skipped       bool     // unconditionally skipped, ignored or expected to fail, also through its suite or file
+	Focused       bool     // it or its suite is marked to run alone
+	Hidden        bool     // the runner does not find it by default
+	Assertions    int      // those that can fail, including the ones in helpers of the same file
+	Fingerprint   string   // of the body without comments and spacing, to spot moved and renamed tests
+	InputLiterals []string // the strings and numbers that it passes to calls other than assertions
+}
+
+// testCase is a test that was found but is not judged yet.
+type testCase struct {
+	Test
+	marks
+	node     *node
+	body     *node
+	function *Definition // nil for a test written as a call
+}
+
+// marks is what decorators and modifiers say about a test or a suite.
+type marks struct {
+	skipped  bool // it never runs
+	excused  bool // it may fail, or runs only on request
+	focused  bool
+	expected bool // it must throw
+}
+
+func (m marks) and(other marks) marks {
+	return marks{m.skipped || other.skipped, m.excused || other.excused, m.focused || other.focused, m.expected || other.expected}
+}
+
+// Tests lists the file's tests in source order.
+func (f *File) Tests() []*Test { return f.tests() }
+
+func (f *File) findTests() []*Test {
+	if f.tree().root == nil {
+		return nil
+	}
+	var cases []*testCase
+	for _, d := range f.Definitions() {
+		if d.Kind == Function && f.lang.test != nil {
+			if t := caseOf(d); f.lang.test(d, t) {
+				cases = append(cases, t)
+			}
+		}
+	}
+	if f.lang.specs {
+		cases = append(cases, f.specsIn(f.tree().root, nil, marks{})...)
+	}
+	slices.SortStableFunc(cases, func(a, b *testCase) int { return cmp.Compare(a.node.start, b.node.start) })
+
+	counter := &assertionCounter{file: f, helpers: map[*Definition]int{}}
+	var tests []*Test
+	skipsAll := slices.ContainsFunc(f.tree().root.kids, func(n *node) bool { return isSkip(n.unwrap()) })
+	for _, t := range cases {
+		t.skipped = t.skipped || skipsAll
+		t.judge(counter)
+		tests = append(tests, &t.Test)
+	}
+	return tests
+}
+
+func caseOf(d *Definition) *testCase {
+	t := &testCase{Test: Test{Name: d.Name, Span: d.Span}, marks: marksOf(d.decorators()), node: d.outer, body: d.body, function: d}
+	for owner := d.owner; owner != nil; owner = owner.owner {
+		t.Suite = append([]string{owner.Name}, t.Suite...)
+		t.marks = t.and(marksOf(owner.decorators()))
+	}
+	if d.owner == nil && d.Container != "" {
+		t.Suite = []string{d.Container}
+	}
+	return t
+}
+
+func marksOf(decorators []*node) marks {
+	var m marks
+	for _, decorator := range decorators {
+		name := decoratorName(decorator)
+		_, arguments, _ := strings.Cut(strings.Join(strings.Fields(decorator.text), ""), "(")
+		switch {
+		case oneOf(name, "skip Disabled Ignore"), oneOf(name, "skipif skipIf") && hasPrefix(arguments, "True,", "True)"):
+			m.skipped = true
+		case oneOf(name, "ignore expectedFailure Explicit"), name == "xfail" && (arguments == "" || hasPrefix(arguments, ")", "reason=", "strict=", "raises=", "run=", "True")):
+			m.excused = true
+		case oneOf(name, "should_panic ExpectedException"):
+			m.expected = true
+		case oneOf(name, "Test Fact Theory Suite"):
+			m.skipped = m.skipped || strings.Contains(arguments, "enabled=false") || strings.Contains(arguments, `Skip="`) && !strings.Contains(arguments, "SkipUnless") && !strings.Contains(arguments, "SkipWhen") ||
+				strings.Contains(arguments, ".disabled(") && !strings.Contains(arguments, ".disabled(if:")
+			m.expected = m.expected || hasPrefix(arguments, "expected")
+		}
+	}
+	return m
+}
+
+func (t *testCase) judge(counter *assertionCounter) {
+	f := counter.file
+	t.Assertions = counter.count(t.body, t.function)
+	if t.expected {
+		t.Assertions++
+	}
+	if !t.node.doubtful() {
+		t.Placeholder = testJudge{counter, t}.placeholder(t.body)
+	}
+	t.Skipped = t.skipped || t.excused || t.Placeholder == AlwaysSkips
+	if t.skipped && t.Placeholder == NotPlaceholder {
+		t.Placeholder = AlwaysSkips
+	}
+	t.Focused = t.focused
+	t.InputLiterals = inputLiterals(t.node)
+	code := ""
+	if t.body != nil {
+		code = f.code(t.body.extent)
+	}
+	t.Fingerprint = fingerprint(code)
+}
+
+// fingerprint also ignores what formatters change: quotes, semicolons and commas.
+func fingerprint(code string) string {
+	sum := sha256.Sum256([]byte(strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || strings.ContainsRune(`'";,`, r) {
+			return -1
+		}
+		return r
+	}, code)))
+	return hex.EncodeToString(sum[:8])
+}
+
+func inputLiterals(test *node) []string {
+	var literals []string
+	seen := map[string]bool{}
+	test.walk(func(n *node) bool {
+		var inputs []*node
+		if c, ok := callOf(n); ok && !c.asserts() && !c.fails() && !c.skips() && !c.isSubtest() && !isOutput(n) && specKindOf(c) == notSpec {
+			inputs = c.args
+		} else if n.isKind("token_tree") && n.up().isKind("token_tree") && n.sibling(-1).is(roleName) {
+			inputs = n.kids // a call inside a Rust macro
+		}
+		for _, literal := range scalars(inputs...) {
+			if text := literal.unquoted(); !seen[text] {
+				seen[text] = true
+				literals = append(literals, text)
+			}
+		}
+		return true
+	})
+	return literals
+}

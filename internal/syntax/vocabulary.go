@@ -1,0 +1,133 @@
+package syntax
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// topic names a section of vocabulary.txt, which explains each.
+type topic string
+
+const (
+	notImplemented     topic = "not implemented"
+	notImplementedName topic = "not implemented, as a name"
+	unfinishedMessage  topic = "unfinished message"
+	confession         topic = "confession"
+	pretence           topic = "pretence"
+	standIn            topic = "stand-in"
+	standInLabel       topic = "stand-in label"
+	forNow             topic = "for now"
+	later              topic = "later"
+	refinement         topic = "refinement"
+	noOp               topic = "no-op"
+	explanation        topic = "explanation"
+	forSubclasses      topic = "for subclasses"
+	unsupported        topic = "unsupported"
+	baseDescription    topic = "base description"
+	trace              topic = "trace"
+	alarm              topic = "alarm"
+	smokeTest          topic = "smoke test"
+	baseName           topic = "base name"
+	doubleName         topic = "double name"
+	doubleFile         topic = "double file"
+	errorMaker         topic = "error maker"
+	factoryName        topic = "factory name"
+	hookName           topic = "hook name"
+	listenerName       topic = "listener name"
+	migrationName      topic = "migration name"
+	outputName         topic = "output name"
+	outputOwner        topic = "output owner"
+	predicateName      topic = "predicate name"
+	reactionName       topic = "reaction name"
+	sampleName         topic = "sample name"
+)
+
+//go:embed vocabulary.txt
+var vocabularyText string
+
+// vocabulary holds each phrase in the form in which it would occur in a [prose].
+var vocabulary = sync.OnceValue(func() map[topic][]string {
+	phrases := map[topic][]string{}
+	var current topic
+	for line := range strings.Lines(vocabularyText) {
+		switch line = strings.TrimSpace(line); {
+		case line == "" || line[0] == '#':
+		case line[0] == '[':
+			current = topic(strings.Trim(line, "[]"))
+		default:
+			for phrase := range strings.SplitSeq(line, ", ") {
+				phrases[current] = append(phrases[current], searchForm(phrase))
+			}
+		}
+	}
+	return phrases
+})
+
+func searchForm(phrase string) string {
+	if strings.ContainsFunc(phrase, isUnspaced) {
+		return phrase
+	}
+	if stem, ok := strings.CutSuffix(phrase, "*"); ok {
+		return " " + stem
+	}
+	return " " + phrase + " "
+}
+
+// prose is text in lower case, with one space around each word and each clause between ^ and $.
+type prose string
+
+func proseOf(text string) prose {
+	var b strings.Builder
+	b.WriteString(" ^ ")
+	inWord, inClause, wasUnspaced := false, false, false
+	for _, r := range text {
+		isLetter := unicode.IsLetter(r) || unicode.IsDigit(r)
+		if r == '\'' || r == '’' {
+			continue
+		}
+		if inWord && (!isLetter || isUnspaced(r) != wasUnspaced) {
+			b.WriteByte(' ')
+		}
+		switch inWord, wasUnspaced = isLetter, isUnspaced(r); {
+		case isLetter:
+			b.WriteRune(unicode.ToLower(r))
+			inClause = true
+		case inClause && strings.ContainsRune(".;()[]\n—。（）", r):
+			b.WriteString("$ ^ ")
+			inClause = false
+		}
+	}
+	if inWord {
+		b.WriteByte(' ')
+	}
+	return prose(b.String() + "$ ")
+}
+
+// nameProse reads an identifier as words: "parseHTTPDate" as "parse http date".
+func nameProse(name string) prose {
+	var b strings.Builder
+	runes := []rune(name[:min(len(name), maxMessageBytes)])
+	for i, r := range runes {
+		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
+			b.WriteByte(' ')
+		}
+		b.WriteRune(r)
+	}
+	return proseOf(b.String())
+}
+
+func (p prose) firstWord() string { return firstName(string(p)) }
+
+func says(t topic, p prose) bool {
+	return slices.ContainsFunc(vocabulary()[t], func(phrase string) bool { return strings.Contains(string(p), phrase) })
+}
+
+// saysApartFrom is like says, but is false when the phrase's first word belongs to the subject.
+func saysApartFrom(t topic, p, subject prose) bool {
+	return slices.ContainsFunc(vocabulary()[t], func(phrase string) bool {
+		return strings.Contains(string(p), phrase) && !strings.Contains(string(subject), " "+firstName(phrase))
+	})
+}
