@@ -1,0 +1,206 @@
+package claim
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// reach is how many tokens away a verb can stand from what it governs. The
+// bound keeps reading linear.
+const reach = 60
+
+// clause is the tokens between two breaks.
+type clause struct {
+	tokens []token
+	// verbLast is set for Japanese and Korean, where a verb follows its object.
+	verbLast bool
+}
+
+func isVerbLast(text string) bool {
+	return strings.ContainsFunc(text, func(char rune) bool {
+		return char >= 0x1100 && unicode.In(char, unicode.Hiragana, unicode.Katakana, unicode.Hangul)
+	})
+}
+
+// relation is how a mention stands to the verb that governs it.
+type relation struct {
+	verb concept
+	// nearest is the preposition or citing word closest to the mention, and
+	// between all that the words up to the verb mean.
+	nearest, between concept
+	// gap counts the words in between that are no fillers.
+	gap int
+	// afterSibling is set where another mention and a preposition come first.
+	afterSibling bool
+	// verbFollows is set where the verb comes after the mention.
+	verbFollows bool
+}
+
+// look walks from a mention towards its verb. It steps over whole brackets, and
+// out of the one that the mention stands in.
+func (c clause) look(from, step int) relation {
+	found := relation{verbFollows: step > 0}
+	depth := 0
+	for i := from + step; i >= 0 && i < len(c.tokens) && (i-from)*step <= reach; i += step {
+		next := &c.tokens[i]
+		switch {
+		case next.kind == openToken:
+			depth = max(0, depth+step)
+		case next.kind == closeToken:
+			depth = max(0, depth-step)
+		case depth > 0:
+		case next.isMention():
+			found.afterSibling = found.afterSibling || found.nearest != 0
+		case next.kind != wordToken:
+		case next.meaning.has(verbs) && (step > 0 || c.actsAsVerb(i)):
+			found.verb = next.meaning
+			if beyond := i + step; beyond >= 0 && beyond < len(c.tokens) && c.tokens[beyond].meaning.has(negate) {
+				found.verb = run // "do not add" claims no more than "look at"
+			}
+			return found
+		default:
+			if found.between |= next.meaning; found.nearest == 0 {
+				found.nearest = next.meaning & (cite | in | to | negate)
+			}
+			if !next.meaning.has(filler | unit) {
+				found.gap++
+			}
+		}
+	}
+	return found
+}
+
+// actsAsVerb tells "delete the file" from "add the delete button": a word with
+// another verb close before it, and no "and" or comma, is part of the object.
+func (c clause) actsAsVerb(at int) bool {
+	for i := at - 1; i >= max(0, at-reach); i-- {
+		switch before := &c.tokens[i]; {
+		case before.kind == commaToken || before.kind == openToken || before.meaning.has(or|negate|conjunction):
+			return true
+		case before.meaning.has(verbs):
+			return before.meaning.has(create|change) && c.tokens[at].meaning.has(create)
+		}
+	}
+	return true
+}
+
+func (c clause) relationOf(at int) relation {
+	step := -1
+	if c.verbLast {
+		step = 1
+	}
+	found := c.look(at, step)
+	if found.verb == 0 {
+		// The other order is taken only close by: "old.py removed", "a.py löschen".
+		if other := c.look(at, -step); other.verb != 0 && (other.gap <= 2 || c.verbLast) {
+			other.gap, other.between = other.gap+found.gap, other.between|found.between
+			other.nearest = (other.nearest &^ cite) | found.nearest
+			return other
+		}
+	}
+	return found
+}
+
+func (c clause) intentOf(at int) Intent {
+	r, isPath := c.relationOf(at), c.tokens[at].kind == pathToken
+	switch {
+	case c.tokens[at].quoted || r.between.has(negate) && !r.nearest.has(in) || r.verb.has(run):
+		return Cite
+	case r.verb.has(remove):
+		return removal(r, isPath)
+	case r.verb.has(rename | move | replace):
+		return c.transfer(at, r, isPath)
+	case r.nearest.has(cite):
+		return Cite
+	case r.verb.has(check) || r.between.has(negate):
+		return Check
+	case r.verb.has(create) && r.nearest == 0 && r.gap <= 2:
+		return Create
+	}
+	return Work
+}
+
+func removal(r relation, isPath bool) Intent {
+	switch {
+	case r.nearest == 0 && r.gap == 0:
+		return Remove
+	case r.nearest == 0 || !isPath:
+		return Shrink
+	case r.nearest.has(to):
+		return Cite // what took its place
+	}
+	return Trim
+}
+
+// transfer reads "rename A to B", "move f from A into B", "replace A with B".
+func (c clause) transfer(at int, r relation, isPath bool) Intent {
+	later := c.tokens[at+1 : min(len(c.tokens), at+reach)]
+	hasSuccessor := slices.ContainsFunc(later, func(next token) bool { return next.kind == c.tokens[at].kind })
+	isNew := r.between.has(to) || r.afterSibling && r.nearest.has(in) && r.verb.has(rename) && !hasSuccessor
+	if r.verbFollows {
+		isNew = !hasSuccessor
+	}
+	switch {
+	case isNew || !isPath && r.verb.has(move):
+		return Work
+	case isPath && r.nearest.has(in) && !r.verbFollows:
+		return Trim
+	case isPath && r.verb.has(rename) && r.gap == 0 && hasSuccessor && !r.verbFollows:
+		return Remove
+	}
+	return Former
+}
+
+// read gives each mention of the clause its intent.
+func (c clause) read(choices *int) {
+	var meanings concept
+	for i := range c.tokens {
+		meanings |= c.tokens[i].meaning
+	}
+	previous := -1
+	for i := range c.tokens {
+		current := &c.tokens[i]
+		if !current.isMention() {
+			continue
+		}
+		mention := current.mention()
+		mention.Intent, mention.Optional = c.intentOf(i), meanings.has(optional)
+		if current.kind == symbolToken && !current.symbol.Literal && c.besideUnit(i) {
+			current.symbol.Explicit = true
+		}
+		if previous >= 0 {
+			c.join(previous, i, choices)
+		}
+		if i+1 < len(c.tokens) && c.tokens[i+1].meaning.has(or) && mention.Choice == 0 {
+			mention.Optional = true // until the alternative turns out to be named too
+		}
+		previous = i
+	}
+}
+
+func (c clause) besideUnit(at int) bool {
+	return at+1 < len(c.tokens) && c.tokens[at+1].meaning.has(unit)
+}
+
+// join reads what stands between two mentions: an arrow, or "or".
+func (c clause) join(first, second int, choices *int) {
+	const widest = 4
+	a, b := c.tokens[first].mention(), c.tokens[second].mention()
+	between := c.tokens[first+1 : second]
+	switch {
+	case len(between) == 1 && between[0].kind == arrowToken && c.tokens[first].kind == c.tokens[second].kind:
+		if a.Intent != Remove && a.Intent != Cite {
+			a.Intent = Former
+		}
+		if b.Intent != Cite {
+			b.Intent = Work
+		}
+	case len(between) <= widest && slices.ContainsFunc(between, func(t token) bool { return t.meaning.has(or) }):
+		if a.Choice == 0 {
+			*choices++
+			a.Choice = *choices
+		}
+		a.Optional, b.Choice = b.Optional, a.Choice
+	}
+}

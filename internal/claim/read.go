@@ -1,0 +1,155 @@
+package claim
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/org/checkpoint-action/internal/names"
+	"github.com/org/checkpoint-action/internal/target"
+	"github.com/org/checkpoint-action/internal/tasklist"
+)
+
+// A task that is a diary names far more than it claims; the rest is not read.
+const (
+	maxParagraph = 8 << 10
+	maxBody      = 200
+	maxMentions  = 100
+)
+
+// Reader reads claims. It remembers what parents and headings say, since many
+// tasks share them, and is not safe for concurrent use.
+type Reader struct {
+	prose   map[*tasklist.Task]*reading
+	context map[string]*reading
+}
+
+// NewReader makes a Reader.
+func NewReader() *Reader {
+	return &Reader{prose: map[*tasklist.Task]*reading{}, context: map[string]*reading{}}
+}
+
+// Read returns what the task claims. logged holds the files of its latest CLAIM
+// in the agent log.
+func (r *Reader) Read(task *tasklist.Task, logged []string) Claim {
+	prose := r.readTask(task)
+	claim := Claim{
+		Symbols:    prose.symbols,
+		Words:      names.SetOf(names.Stems(clip(task.Title))),
+		Dropped:    isDropped(task),
+		Procedural: prose.firstVerb.has(run | check),
+		Skeleton:   prose.asksForSkeleton,
+		WireIn:     prose.titleMeaning.has(wire),
+		Refactor:   prose.firstVerb.has(refactor | rename | move | remove),
+		Tests:      prose.titleMeaning.has(test),
+		SkipsTests: prose.meaning.has(skip),
+		Documents:  prose.titleMeaning.has(document),
+	}
+	if task.Declared {
+		claim.Paths = declaredPaths(task.Targets, prose.paths)
+	} else {
+		claim.Paths = slices.Clone(prose.paths)
+	}
+	for _, item := range logged {
+		claim.Paths = append(claim.Paths, loggedPaths(item, prose.paths)...)
+	}
+	if !task.Declared {
+		r.inherit(task, &claim)
+	}
+	return claim
+}
+
+// declaredPaths holds every target to account. Prose can only say that one was
+// removed, or is where the work came from.
+func declaredPaths(targets []target.Target, prose []Path) []Path {
+	intents := map[target.Target]Intent{}
+	for _, named := range prose {
+		if slices.Contains([]Intent{Remove, Shrink, Trim, Former}, named.Intent) {
+			intents[named.Target] = named.Intent
+		}
+	}
+	var paths []Path
+	seen := map[target.Target]bool{}
+	for i, named := range targets {
+		intent := intents[named]
+		// "Move the parser `new.py`" names no other place for the work to be.
+		if intent == Former && i == len(targets)-1 {
+			intent = Work
+		}
+		if !seen[named] {
+			paths, seen[named] = append(paths, Path{Target: named, Mention: Mention{Intent: intent, Lead: true}}), true
+		}
+	}
+	return paths
+}
+
+// loggedPaths reads one file of a CLAIM, whose note may say that it was deleted.
+func loggedPaths(item string, prose []Path) []Path {
+	var paths []Path
+	for _, named := range target.ParseListed(item) {
+		mention := Mention{Lead: true}
+		wasRemoved := func(other Path) bool {
+			return other.Path == named.Path && !other.Intent.IsWork() && other.Intent < Check
+		}
+		if slices.ContainsFunc(prose, wasRemoved) || slices.ContainsFunc(tokenize(clip(item)), func(t token) bool { return t.meaning.has(remove) }) {
+			mention.Intent = Trim
+		}
+		paths = append(paths, Path{Target: named, Mention: mention})
+	}
+	return paths
+}
+
+// inherit gives a task that names no file those of its nearest parent, group or
+// heading that does.
+func (r *Reader) inherit(task *tasklist.Task, claim *Claim) {
+	var sources []*reading
+	for above := task.Parent; above != nil; above = above.Parent {
+		sources = append(sources, r.readTask(above))
+	}
+	sources = append(sources, r.readContext(task.Group), r.readContext(task.SectionFiles...), r.readContext(task.Heading))
+	hasOwn := slices.ContainsFunc(claim.Paths, func(named Path) bool { return named.Intent != Cite && !named.Tentative })
+	for _, source := range sources {
+		claim.Skeleton = claim.Skeleton || source.asksForSkeleton && source.isTask
+		claim.Tests = claim.Tests || source.isTask && source.titleMeaning.has(test)
+		if hasOwn {
+			continue
+		}
+		for _, named := range source.paths {
+			if named.Intent.IsWork() && named.Lead && !named.Tentative {
+				named.Inherited, named.Choice, hasOwn = true, 0, true
+				claim.Paths = append(claim.Paths, named)
+			}
+		}
+	}
+}
+
+func (r *Reader) readTask(task *tasklist.Task) *reading {
+	if known, ok := r.prose[task]; ok {
+		return known
+	}
+	prose := &reading{isTask: true}
+	prose.addTitle(task.Title)
+	for _, line := range task.Body[:min(len(task.Body), maxBody)] {
+		prose.addDetail(line)
+	}
+	r.prose[task] = prose
+	return prose
+}
+
+func (r *Reader) readContext(lines ...string) *reading {
+	lines = slices.Clone(lines[:min(len(lines), maxMentions)])
+	for i, line := range lines {
+		lines[i] = line[:min(len(line), longestSpan)]
+	}
+	key := strings.Join(lines, "\n")
+	if known, ok := r.context[key]; ok {
+		return known
+	}
+	prose := &reading{}
+	for _, line := range lines {
+		prose.addTitle(line)
+	}
+	r.context[key] = prose
+	return prose
+}
+
+func clip(text string) string { return text[:min(len(text), maxParagraph)] }
