@@ -1,6 +1,10 @@
 package checks
 
-import "context"
+import (
+	"context"
+	"errors"
+	"fmt"
+)
 
 // Request says which change to verify, and how.
 type Request struct {
@@ -13,6 +17,9 @@ type Request struct {
 	// files included, or with Staged the index.
 	Head   string
 	Staged bool
+	// ConfigFrom is a revision whose configuration is used in place of the base's,
+	// to replay old changes under today's policy.
+	ConfigFrom string
 
 	// IDs takes these tasks, whatever their mark, in place of the new ticks.
 	// Each is an id, FILE:ID or FILE:LINE.
@@ -44,6 +51,18 @@ type Request struct {
 	Agent string
 	// Progress, if set, is told of slow steps, a line of plain text at a time.
 	Progress func(message string)
+}
+
+func (r Request) validate() error {
+	switch {
+	case r.All && len(r.IDs) > 0:
+		return errors.New("name tasks by id or take all done ones with --all, not both")
+	case r.Staged && r.Head != "":
+		return errors.New("--staged judges the index and --head a commit; give one of them")
+	case r.Sandbox != "" && r.Sandbox != SandboxAuto && r.Sandbox != SandboxRequired && r.Sandbox != SandboxOff:
+		return fmt.Errorf("there is no sandbox mode %q; use auto, required or off", r.Sandbox)
+	}
+	return nil
 }
 
 // SandboxMode says how much isolation executed code must have.

@@ -14,7 +14,9 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	addGroup(root, "Verify a change")
+	addGroup(root, "Verify a change",
+		newVerifyCommand(),
+	)
 
 	addGroup(root, "Check receipts",
 		newShowCommand(),

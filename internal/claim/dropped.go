@@ -11,10 +11,10 @@ import (
 var noteBreaks = strings.NewReplacer(" - ", "\n", " -- ", "\n", "—", "\n", "–", "\n", "(", "\n", ")", "\n", "（", "\n", "）", "\n",
 	"[", "\n", "]", "\n", "**", "\n", "~~", "\n", "→", "\n", ": ", "\n", "：", "\n", ". ", "\n", "。", "\n")
 
-// isDropped reports whether the tick means "not doing this": the title is
+// IsDropped reports whether the tick means "not doing this": the title is
 // struck through, or a note on it says so. The same words inside a sentence
 // ("hide rows that are not needed") describe the work.
-func isDropped(task *tasklist.Task) bool {
+func IsDropped(task *tasklist.Task) bool {
 	if isStruck(task.Title) {
 		return true
 	}

@@ -35,7 +35,7 @@ func (r *Reader) Read(task *tasklist.Task, logged []string) Claim {
 	claim := Claim{
 		Symbols:    prose.symbols,
 		Words:      names.SetOf(names.Stems(clip(task.Title))),
-		Dropped:    isDropped(task),
+		Dropped:    IsDropped(task),
 		Procedural: prose.firstVerb.has(run | check),
 		Skeleton:   prose.asksForSkeleton,
 		WireIn:     prose.titleMeaning.has(wire),

@@ -31,6 +31,11 @@ func cutBox(text string) (mark Mark, title string, ok bool) {
 	return mark, strings.TrimSpace(title), true
 }
 
+func isOptional(item string) bool {
+	_, after, _ := strings.Cut(item, "]")
+	return strings.HasPrefix(after, "*") || strings.HasPrefix(after, `\*`)
+}
+
 var idPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(\*\*|__|\[|` + "`" + `)?(?i:(?:sub)?task )?` +
 		`(#\d+|\d{1,4}(?:\.\d+[a-z]?)+|\d{1,3}[a-z]?|[A-Z]{1,8}[-_.]?\d[\w-]*(?:\.\d+)*|[A-Z]+(?:-[A-Z0-9]+)+-\d[\w-]*)` +

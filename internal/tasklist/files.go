@@ -77,12 +77,6 @@ func isNative(name string) bool {
 	return strings.HasPrefix(path.Base(name), "TASKS") && dialectFolder(name) < 0
 }
 
-// IsPlanningFile reports whether the path lies among another tool's plans and
-// specifications, which describe work and are no evidence of it.
-func IsPlanningFile(name string) bool {
-	return filekind.Of(name) == filekind.Prose && (dialectFolder(name) >= 0 || IsTaskFile(name, nil))
-}
-
 // lineage is the name that a task file keeps when its tool archives it.
 func lineage(name string) string {
 	if before, archived, ok := strings.Cut(name, "changes/archive/"); ok {

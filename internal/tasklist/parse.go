@@ -115,7 +115,7 @@ func (w *walker) item(item *ast.ListItem, in place) {
 	column := w.bulletColumn(line)
 	if mark, title, ok := cutBox(paragraphs[0]); ok {
 		in = place{task: w.addTask(mark, title, line, in)}
-		in.task.Body = paragraphs[1:]
+		in.task.Body, in.task.Optional = paragraphs[1:], isOptional(paragraphs[0])
 		w.latest, w.latestColumn = in.task, column
 	} else {
 		// Markdown takes a sub-bullet that is indented too little for a sibling.

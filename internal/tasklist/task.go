@@ -49,6 +49,8 @@ type Task struct {
 	File string
 	Line int
 	Mark Mark
+	// Optional is set for Kiro's "[ ]*", which a finished parent may leave open.
+	Optional bool
 	// ID is empty where the task has none. Ids may repeat.
 	ID string
 	// Title is the item's first paragraph, unwrapped, without box and id.

@@ -65,6 +65,10 @@ func (t *Task) readTerms(native bool) {
 	for _, value := range fields["depends"] {
 		t.Depends = append(t.Depends, parseDepends(value)...)
 	}
+	if _, inTitle, ok := strings.Cut(t.Title, "(depends on "); ok && !native { // Spec Kit's way
+		inTitle, _, _ = strings.Cut(inTitle, ")")
+		t.Depends = append(t.Depends, parseDepends(inTitle)...)
+	}
 	for _, value := range fields["waive"] {
 		rule, reason, _ := strings.Cut(value, " ")
 		t.Waivers = append(t.Waivers, Waiver{Rule: strings.ToLower(strings.Trim(rule, "`*:,")), Reason: strings.Trim(reason, " -–—")})

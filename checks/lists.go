@@ -1,0 +1,137 @@
+package checks
+
+import (
+	"bytes"
+	"errors"
+	"sync"
+
+	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/tasklist"
+)
+
+// taskLists holds the task files that the change touches. Only those can have
+// a new tick, so no other is read until an id calls for it.
+type taskLists struct {
+	touched []*tasklist.File
+	pairing tasklist.Pairing
+	// own indexes each touched file, and all every task file at head.
+	own map[string]*tasklist.Index
+	all func() *tasklist.Index
+	// elsewhere holds the new ticks in Markdown that is no task file.
+	elsewhere []*tasklist.Task
+}
+
+// sides is some files as the merge base and head have them.
+type sides struct{ before, after []*tasklist.File }
+
+func (j *judgement) readLists() error {
+	var lists, others sides
+	renamed := map[string]string{}
+	for _, file := range j.change.Diff {
+		renamed[file.Old.Path] = file.Path()
+		switch {
+		case tasklist.IsTaskFile(file.Path(), j.config.Tasks):
+			if err := j.readSides(file, &lists); err != nil {
+				return err
+			}
+		case tasklist.IsTaskFile(file.Old.Path, j.config.Tasks):
+			lists.before = append(lists.before, j.readLeniently(file.Old)...)
+			others.after = append(others.after, j.readLeniently(file.New)...)
+		case tasklist.IsProjectMarkdown(file.New.Path):
+			if after := j.readLeniently(file.New); after != nil {
+				others.before, others.after = append(others.before, j.readLeniently(file.Old)...), append(others.after, after...)
+			}
+		}
+	}
+	j.lists = taskLists{touched: lists.after, pairing: tasklist.Pair(lists.before, lists.after, renamed), own: map[string]*tasklist.Index{}}
+	for _, file := range lists.after {
+		j.lists.own[file.Path] = tasklist.NewIndex(file)
+	}
+	j.lists.all = sync.OnceValue(j.indexAll)
+	if len(others.after) > 0 {
+		pairing := tasklist.Pair(append(others.before, lists.before...), others.after, renamed)
+		for _, task := range tasklist.NewIndex(others.after...).Tasks {
+			if pairing.IsNewTick(task) {
+				j.lists.elsewhere = append(j.lists.elsewhere, task)
+			}
+		}
+	}
+	return nil
+}
+
+func (j *judgement) readSides(file git.Change, into *sides) error {
+	var before []*tasklist.File
+	var reading sync.WaitGroup
+	reading.Go(func() { before = j.readLeniently(file.Old) })
+	defer func() {
+		reading.Wait()
+		into.before = append(into.before, before...)
+	}()
+	if !file.New.IsFile() {
+		return nil
+	}
+	after, err := tasklist.Read(j.change.Repo, file.New)
+	if err == nil {
+		into.after = append(into.after, after)
+	}
+	return err
+}
+
+// readLeniently parses a file that the change cannot be blamed for, or that is
+// no task file. One that is past a limit has no tasks.
+func (j *judgement) readLeniently(entry git.Entry) []*tasklist.File {
+	if !entry.IsFile() {
+		return nil
+	}
+	raw, err := j.change.Repo.Blob(entry.ID, tasklist.MaxSize)
+	if !errors.Is(err, git.ErrTooLarge) {
+		j.change.Fail(err)
+	}
+	if !bytes.ContainsRune(raw, '[') {
+		return nil
+	}
+	if file, err := tasklist.Parse(entry.Path, raw); err == nil && len(file.Tasks) > 0 {
+		return []*tasklist.File{file}
+	}
+	return nil
+}
+
+// indexAll keeps the touched files as they were parsed, since the pairing knows
+// their tasks by identity.
+func (j *judgement) indexAll() *tasklist.Index {
+	touched := map[string]*tasklist.File{}
+	for _, file := range j.lists.touched {
+		touched[file.Path] = file
+	}
+	var files []*tasklist.File
+	for _, entry := range j.change.All().Entries {
+		if !entry.IsFile() || !tasklist.IsTaskFile(entry.Path, j.config.Tasks) {
+			continue
+		}
+		file := touched[entry.Path]
+		if file == nil {
+			var err error
+			if file, err = tasklist.Read(j.change.Repo, entry); err != nil {
+				j.change.Fail(err)
+				continue
+			}
+		}
+		files = append(files, file)
+	}
+	return tasklist.NewIndex(files...)
+}
+
+// wasDone reports whether the task is the very tick that the merge base had.
+func (l taskLists) wasDone(task *tasklist.Task) bool {
+	return task.Mark == tasklist.Done && (l.own[task.File] == nil || !l.pairing.IsNewTick(task))
+}
+
+// resolve lists the tasks that an id means to the given task.
+func (l taskLists) resolve(id string, from *tasklist.Task) []*tasklist.Task {
+	if own := l.own[from.File]; own != nil {
+		if found := own.Resolve(id, from.File); len(found) > 0 {
+			return found
+		}
+	}
+	return l.all().Resolve(id, from.File)
+}

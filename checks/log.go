@@ -1,0 +1,80 @@
+package checks
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/org/checkpoint-action/internal/agentlog"
+	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/tasklist"
+	"github.com/org/checkpoint-action/internal/textfile"
+)
+
+// logClaims holds the latest CLAIM for each id of the agent log.
+type logClaims struct {
+	byID map[string]agentlog.Entry
+	// earlier holds the entries that the merge base had.
+	earlier map[string]bool
+}
+
+func (j *judgement) readLogClaims() (logClaims, error) {
+	claims := logClaims{byID: map[string]agentlog.Entry{}, earlier: map[string]bool{}}
+	entries, err := j.readLog(j.change.Head)
+	if err != nil || len(entries) == 0 {
+		return claims, err
+	}
+	for _, entry := range entries {
+		if entry.Status == agentlog.Claim {
+			claims.byID[strings.ToLower(entry.TaskID)] = entry
+		}
+	}
+	before, _ := j.readLog(j.change.Before) // unreadable there, all entries count as new
+	for _, entry := range before {
+		claims.earlier[entry.Text] = true
+	}
+	return claims, nil
+}
+
+// latest is the task's latest CLAIM, or the zero entry. Other tools start every
+// list at the same id, so an inferred task owns only a claim of this change.
+func (c logClaims) latest(task *tasklist.Task) agentlog.Entry {
+	keys := []string{task.Place()}
+	if task.ID != "" {
+		keys = []string{task.File + ":" + task.ID, task.ID, task.Place()}
+	}
+	for _, key := range keys {
+		if entry, ok := c.byID[strings.ToLower(key)]; ok && (task.Declared || !c.earlier[entry.Text]) {
+			return entry
+		}
+	}
+	return agentlog.Entry{}
+}
+
+// readLog returns the entries of a tree's archives and then of its log.
+func (j *judgement) readLog(tree *git.Tree) ([]agentlog.Entry, error) {
+	top, err := tree.Top()
+	if err != nil {
+		return nil, err
+	}
+	files := slices.DeleteFunc(top, func(entry git.Entry) bool { return !entry.IsFile() || !agentlog.IsLog(entry.Path) })
+	if len(files) > 0 && files[0].Path == agentlog.Name {
+		files = append(files[1:], files[0])
+	}
+	var entries []agentlog.Entry
+	for _, file := range files {
+		raw, err := j.change.Repo.Blob(file.ID, agentlog.MaxSize)
+		if errors.Is(err, git.ErrTooLarge) {
+			return nil, fmt.Errorf("%s is over the limit of %d MB; archive its older entries with `checkpoint gc`", file.Path, agentlog.MaxSize>>20)
+		} else if err != nil {
+			return nil, err
+		}
+		text, err := textfile.Decode(raw)
+		if err != nil {
+			return nil, fmt.Errorf("%s %w", file.Path, err)
+		}
+		entries = append(entries, agentlog.Parse(text)...)
+	}
+	return entries, nil
+}

@@ -1,0 +1,161 @@
+package checks
+
+import (
+	"slices"
+
+	"github.com/org/checkpoint-action/internal/change"
+	"github.com/org/checkpoint-action/internal/filekind"
+	"github.com/org/checkpoint-action/internal/locate"
+	"github.com/org/checkpoint-action/internal/names"
+	"github.com/org/checkpoint-action/internal/syntax"
+)
+
+func stub() rule {
+	return rule{
+		id: "stub",
+		summary: "The claimed code's body is empty, only says \"not implemented\", only logs, returns a constant under a comment " +
+			"that admits it, or only calls such a function. A bare constant that ignores its parameters is a warning.",
+		declared: "failure", inferred: "failure when it is the claimed code, else warning",
+		onTask: func(j *judgement, s *subject) []Finding {
+			if s.claim.Skeleton {
+				return nil
+			}
+			var findings []Finding
+			for _, code := range s.found.Code {
+				if filekind.Of(code.File.Path) == filekind.Source && !s.claimsTestsIn(code) {
+					findings = append(findings, j.stubsIn(s, code)...)
+				}
+			}
+			const most = 10
+			return tidy(findings)[:min(most, len(findings))]
+		},
+	}
+}
+
+// claimsTestsIn reports whether the code is tests, where stand-ins are at home.
+func (s *subject) claimsTestsIn(code *locate.Code) bool {
+	return syntax.IsTestPath(code.File.Path) && (code.Whole || !s.task.Declared || len(claimedTests(s, code)) > 0)
+}
+
+func (j *judgement) stubsIn(s *subject, code *locate.Code) []Finding {
+	var findings []Finding
+	seen := map[*syntax.Definition]bool{}
+	report := func(functions []*syntax.Definition, blocks func(*syntax.Definition) bool) {
+		for _, function := range functions {
+			body := function.Body()
+			if seen[function] || !body.Kind.IsStub() && body.Kind != syntax.BareConstant && body.Kind != syntax.Confessed {
+				continue
+			}
+			seen[function] = true
+			severity := SeverityWarning
+			if body.Kind.IsStub() && blocks(function) {
+				severity = SeverityFailure
+			}
+			findings = append(findings, onCode(severity, code.File, function.Span, "%s %s; implement it or %s", function.QualifiedName(), body.Reason, s.untick()))
+		}
+	}
+
+	namesFunction := slices.ContainsFunc(code.Named, func(d *syntax.Definition) bool { return d.Kind == syntax.Function })
+	for _, definition := range code.Named {
+		switch {
+		case definition.Kind != syntax.Type && !hasRealTwin(definition, code.Named):
+			report([]*syntax.Definition{definition}, func(d *syntax.Definition) bool { return s.task.Declared || s.promises(d) })
+		case definition.Kind == syntax.Type && (s.task.Declared || !namesFunction):
+			methods := functionsOf(definition.Members)
+			if !definition.Body().Kind.IsStub() {
+				methods = s.altered(code.File, methods)
+			}
+			report(methods, s.blocksAmong(methods))
+		}
+	}
+	if code.Whole {
+		functions := functionsOf(code.File.Syntax().Definitions())
+		if allStubs(functions) && code.Direct {
+			report(functions, s.blocksAmong(functions))
+		}
+		functions = s.altered(code.File, functions)
+		if s.task.Declared || code.Direct && !namesFunction {
+			report(slices.DeleteFunc(slices.Clone(functions), func(d *syntax.Definition) bool { return j.belongsToAnother(s, d) }), s.blocksAmong(functions))
+		}
+	}
+	return findings
+}
+
+// hasRealTwin reports whether an overload or a build variant does the work.
+func hasRealTwin(function *syntax.Definition, named []*syntax.Definition) bool {
+	return slices.ContainsFunc(named, func(other *syntax.Definition) bool {
+		return other.QualifiedName() == function.QualifiedName() && other.Kind == syntax.Function && other.Body().Kind == syntax.Real
+	})
+}
+
+func functionsOf(definitions []*syntax.Definition) []*syntax.Definition {
+	return slices.DeleteFunc(slices.Clone(definitions), func(d *syntax.Definition) bool { return d.Kind != syntax.Function && d.Kind != syntax.Handler })
+}
+
+// altered keeps the definitions that the change worked on; for an old tick, all.
+func (s *subject) altered(file *change.File, definitions []*syntax.Definition) []*syntax.Definition {
+	return slices.DeleteFunc(slices.Clone(definitions), func(d *syntax.Definition) bool { return !s.old && !file.Alters(d) })
+}
+
+func allStubs(functions []*syntax.Definition) bool {
+	return len(functions) > 0 && !slices.ContainsFunc(functions, func(d *syntax.Definition) bool {
+		return !d.Body().Kind.IsStub() && d.Body().Kind != syntax.Idiom
+	})
+}
+
+// promises reports whether an inferred task plainly asks for the function.
+func (s *subject) promises(function *syntax.Definition) bool {
+	return slices.ContainsFunc(s.found.Sightings, func(seen *locate.Sighting) bool {
+		return seen.IsSymbol && seen.Firm() && seen.File != nil && seen.Span.Overlaps(function.Span)
+	})
+}
+
+// blocksAmong decides for stubs that a task does not name. In a plan, several
+// tasks share a file, so an inferred one is blocked only where the stub is what
+// its title speaks of, or where stubs are a good part of the work.
+func (s *subject) blocksAmong(functions []*syntax.Definition) func(*syntax.Definition) bool {
+	stubs, admitted, judged := 0, 0, 0
+	for _, function := range functions {
+		kind := function.Body().Kind
+		if kind.IsStub() {
+			stubs++
+		}
+		if isAdmitted(kind) {
+			admitted++
+		}
+		if kind != syntax.Idiom {
+			judged++
+		}
+	}
+	return func(function *syntax.Definition) bool {
+		words := names.SetOf(names.Stems(function.Name))
+		inTitle := len(words) > 1 && words.Shared(s.claim.Words) == len(words)
+		return s.task.Declared || stubs == judged || isAdmitted(function.Body().Kind) && (inTitle || admitted >= 2 && 3*admitted >= judged)
+	}
+}
+
+// isAdmitted reports whether the code itself says that it is unfinished.
+func isAdmitted(kind syntax.BodyKind) bool {
+	return kind == syntax.NotImplemented || kind == syntax.Admitted
+}
+
+// belongsToAnother reports whether an inferred task's file holds the function
+// for the sake of another task, which names it.
+func (j *judgement) belongsToAnother(s *subject, function *syntax.Definition) bool {
+	if s.task.Declared || !function.Body().Kind.IsStub() {
+		return false
+	}
+	return j.namedFunctions()[function]
+}
+
+func (j *judgement) collectNamed() map[*syntax.Definition]bool {
+	named := map[*syntax.Definition]bool{}
+	for _, s := range j.subjects {
+		for _, code := range s.found.Code {
+			for _, definition := range code.Named {
+				named[definition] = true
+			}
+		}
+	}
+	return named
+}

@@ -1,0 +1,62 @@
+package checks
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/org/checkpoint-action/internal/claim"
+	"github.com/org/checkpoint-action/internal/tasklist"
+)
+
+// selectTasks picks the tasks to judge, and reads what each claims.
+func (j *judgement) selectTasks(context.Context) error {
+	if err := j.readLists(); err != nil {
+		return err
+	}
+	tasks, err := j.requestedTasks()
+	if err != nil || len(tasks) == 0 {
+		return err
+	}
+	slices.SortFunc(tasks, func(a, b *tasklist.Task) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	claims, err := j.readLogClaims()
+	if err != nil {
+		return err
+	}
+	reader := claim.NewReader()
+	for _, task := range slices.Compact(tasks) {
+		logged := claims.latest(task)
+		s := &subject{task: task, old: j.lists.wasDone(task), claim: reader.Read(task, logged.Files), agent: logged.Agent}
+		j.subjects = append(j.subjects, s)
+
+		before := j.lists.pairing.Before(task)
+		if s.lowering = lowering(before, s); s.lowering != "" {
+			// Judged in the task's present place, where its findings would show.
+			asItWas := *before
+			asItWas.File, asItWas.Line, asItWas.Children, asItWas.Waivers = task.File, task.Line, nil, nil
+			s.oldTerms = &subject{task: &asItWas, claim: reader.Read(&asItWas, logged.Files), isOldTerms: true}
+			j.subjects = append(j.subjects, s.oldTerms)
+		}
+	}
+	return nil
+}
+
+func (j *judgement) requestedTasks() ([]*tasklist.Task, error) {
+	var tasks []*tasklist.Task
+	switch {
+	case len(j.request.IDs) > 0:
+		index := j.lists.all()
+		for _, id := range j.request.IDs {
+			task, err := index.Find(id)
+			if err != nil {
+				return nil, cmp.Or(j.change.Err(), err)
+			}
+			tasks = append(tasks, task)
+		}
+	case j.request.All:
+		tasks = slices.DeleteFunc(slices.Clone(j.lists.all().Tasks), func(task *tasklist.Task) bool { return task.Mark != tasklist.Done })
+	default:
+		tasks = slices.DeleteFunc(tasklist.NewIndex(j.lists.touched...).Tasks, func(task *tasklist.Task) bool { return !j.lists.pairing.IsNewTick(task) })
+	}
+	return tasks, nil
+}

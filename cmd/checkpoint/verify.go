@@ -1,0 +1,127 @@
+package main
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/org/checkpoint-action/checks"
+	"github.com/org/checkpoint-action/internal/escape"
+	"github.com/org/checkpoint-action/internal/signing"
+	"github.com/org/checkpoint-action/report"
+)
+
+var resultFormats = []string{"text", "json", "markdown", "sarif", "junit"}
+
+// resultOutputs says where and how a result is written.
+type resultOutputs struct {
+	format, htmlFile, receiptFile, keyFile string
+}
+
+func newVerifyCommand() *cobra.Command {
+	var request checks.Request
+	var outputs resultOutputs
+	command := &cobra.Command{
+		Use:   "verify [ID...]",
+		Short: "Verify the tasks that a change ticks",
+		Long: `Verify every task that is done at head and was not at the merge base, or the
+tasks named by ID, FILE:ID or FILE:LINE. The checkout is never changed.
+
+The exit code is the gate: 0 pass, 2 fail, 3 undecided. It is 1 when
+Checkpoint could not do its job.`,
+		Example: `  checkpoint verify
+  checkpoint verify --base origin/release --html report.html
+  checkpoint verify 2.1 --format json`,
+		RunE: func(cmd *cobra.Command, ids []string) error {
+			request.IDs = ids
+			return verify(cmd, request, outputs)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&request.Base, "base", "", "compare with `REV` (default origin/main, the remote's default branch, main or master)")
+	flags.StringVar(&request.Head, "head", "", "judge `REV` (default the working tree, untracked files included)")
+	flags.BoolVar(&request.Staged, "staged", false, "judge what is staged, as a pre-commit hook does")
+	flags.BoolVar(&request.All, "all", false, "take every done task, not just the new ticks")
+	flags.BoolVar(&request.Strict, "strict", false, "fail on unverified tasks too")
+	flags.BoolVar(&request.NoRun, "no-run", false, "execute nothing from the repository")
+	flags.StringVar((*string)(&request.Sandbox), "sandbox", string(checks.SandboxAuto), "isolate what runs in `MODE`: auto, required or off")
+	flags.StringVar(&request.Claim, "claim", "", "record `TEXT` in the receipt as what was claimed")
+	flags.StringVar(&request.Agent, "agent", "", "record `NAME` in the receipt as who claimed it")
+	flags.StringVar(&request.ApprovedBy, "approved-by", "", "count the head commit as approved by the reviewer `LOGIN`")
+	flags.StringVar(&outputs.format, "format", "text", "print as `FORMAT`: "+strings.Join(resultFormats, ", "))
+	flags.StringVar(&outputs.htmlFile, "html", "", "also write the HTML report to `FILE`")
+	flags.StringVar(&outputs.receiptFile, "receipt", "", "also write the receipt to `FILE`")
+	flags.StringVar(&outputs.keyFile, "sign-key", "", "sign the receipt with the private key in `FILE`")
+	completeWith(command, "format", resultFormats...)
+	completeWith(command, "sandbox", string(checks.SandboxAuto), string(checks.SandboxRequired), string(checks.SandboxOff))
+	return command
+}
+
+func completeWith(command *cobra.Command, flag string, choices ...string) {
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func verify(cmd *cobra.Command, request checks.Request, outputs resultOutputs) error {
+	if !slices.Contains(resultFormats, outputs.format) {
+		return fmt.Errorf("there is no format %q; use one of %s", outputs.format, strings.Join(resultFormats, ", "))
+	}
+	var key ed25519.PrivateKey
+	if outputs.keyFile != "" {
+		var err error
+		if key, err = signing.ReadPrivate(outputs.keyFile); err != nil {
+			return err
+		}
+		request.HiddenPaths = append(request.HiddenPaths, outputs.keyFile)
+	}
+	request.Progress = func(message string) { fmt.Fprintln(cmd.ErrOrStderr(), escape.Line(message)) }
+
+	result, err := checks.Verify(cmd.Context(), request)
+	if err != nil {
+		return err
+	}
+	if err := outputs.write(cmd.OutOrStdout(), result, key); err != nil {
+		return err
+	}
+	return exitWith(result.Gate.ExitCode())
+}
+
+// write prints first, so that a file which cannot be written costs no result.
+func (o resultOutputs) write(stdout io.Writer, result checks.Result, key ed25519.PrivateKey) error {
+	render := func(format string, w io.Writer) error {
+		switch format {
+		case "json":
+			return report.WriteReceipt(w, result, key)
+		case "markdown":
+			return report.WriteMarkdown(w, result, report.MarkdownOptions{})
+		case "sarif":
+			return report.WriteSARIF(w, result)
+		case "junit":
+			return report.WriteJUnit(w, result)
+		case "html":
+			return report.WriteHTML(w, result)
+		}
+		return report.WriteText(w, result, report.TextOptions{Color: useColor(w)})
+	}
+	if err := render(o.format, stdout); err != nil {
+		return err
+	}
+	for _, file := range []struct{ format, path, what string }{{"json", o.receiptFile, "receipt"}, {"html", o.htmlFile, "report"}} {
+		if file.path == "" {
+			continue
+		}
+		var content bytes.Buffer
+		if err := render(file.format, &content); err != nil {
+			return err
+		}
+		if err := os.WriteFile(file.path, content.Bytes(), 0o644); err != nil {
+			return fmt.Errorf("writing the %s: %w", file.what, err)
+		}
+	}
+	return nil
+}

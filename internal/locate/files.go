@@ -1,0 +1,194 @@
+package locate
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/org/checkpoint-action/internal/change"
+	"github.com/org/checkpoint-action/internal/claim"
+	"github.com/org/checkpoint-action/internal/filekind"
+	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/syntax"
+)
+
+// maxFiles bounds how many files of one folder or pattern are parsed.
+const maxFiles = 300
+
+// markerFiles do their job by being there.
+var markerFiles = strings.Fields("__init__.py __init__.pyi py.typed .gitkeep .keep .nojekyll conftest.py doc.go package-info.java mod.rs")
+
+func (s *seeker) open(entries []git.Entry) []*change.File {
+	var files []*change.File
+	for _, entry := range entries {
+		if entry.IsFile() && len(files) < maxFiles {
+			files = append(files, s.change.File(entry))
+		}
+	}
+	return files
+}
+
+// wholeFile looks at a file that is named without a symbol or lines.
+func (s *seeker) wholeFile(sighting *Sighting, named claim.Path, file *change.File) {
+	sighting.File = file
+	s.scope = append(s.scope, file)
+	isCode := filekind.IsCode(file.Path) || file.Kind == git.Submodule || named.Symbol != ""
+	switch {
+	case named.Intent == claim.Remove && named.Symbol == "":
+		s.checkRemoved(sighting)
+		return
+	case file.Opaque() != "" && isCode:
+		sighting.State, sighting.Detail = Opaque, file.Path+" "+file.Opaque()
+		return
+	case s.isHollow(file) && (named.Intent.IsWork() || named.Symbol != "") && (named.Symbol != "" || !s.mayBeHollow(file)):
+		sighting.State, sighting.Detail = Missing, file.Path+" is empty"
+		if !file.IsBlank() {
+			sighting.Detail = file.Path + " holds only comments"
+		}
+		if filekind.IsCode(file.Path) {
+			sighting.Proof = "there is no code in it"
+		}
+		return
+	}
+	if !named.Inherited {
+		code := s.claimed(file)
+		code.Whole, code.Direct = true, true
+	}
+	sighting.State = s.stateOf(s.workedOn(file))
+	sighting.Detail = file.Path + " " + s.describe(file, sighting.State)
+	if added := file.Edits().Added; len(added) > 0 {
+		sighting.Span = syntax.Span{Start: added[0], End: added[0]}
+	}
+	s.checkRemoved(sighting)
+}
+
+func (s *seeker) isHollow(file *change.File) bool {
+	if file.IsBlank() || filekind.Of(file.Path) != filekind.Source {
+		return file.IsBlank()
+	}
+	for line := range file.Lines() {
+		if file.Syntax().CodeOnLine(line+1) != "" {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *seeker) mayBeHollow(file *change.File) bool {
+	return s.task.Skeleton || slices.Contains(markerFiles, path.Base(file.Path)) || s.task.Documents && !file.IsBlank()
+}
+
+// workedOn reports whether the change did more to the file than edit comments.
+func (s *seeker) workedOn(file *change.File) bool {
+	switch {
+	case !file.IsTouched():
+		return false
+	case file.IsNew() || file.Old.Path != file.Path || file.Old.ID == file.ID || file.Opaque() != "":
+		return true
+	}
+	return file.Edits().Any() || s.task.Documents && !s.task.Declared
+}
+
+func (s *seeker) describe(file *change.File, state State) string {
+	switch {
+	case s.task.Old:
+		return "is there"
+	case state == Unchanged && file.IsTouched():
+		return "changes only in its comments or spacing"
+	case state == Unchanged:
+		return "is not changed"
+	case file.IsNew() && len(file.Lines()) > 0:
+		return "is new, with " + plural(len(file.Lines()), "line")
+	case file.IsNew():
+		return "is new"
+	case file.Old.Path != file.Path:
+		return "was moved from " + file.Old.Path
+	case len(file.Edits().Added) > 0:
+		return "has " + plural(len(file.Edits().Added), "line") + " added or changed"
+	}
+	return "is changed"
+}
+
+// workedWords says in words what a state says of a part of a file.
+func (s *seeker) workedWords(state State, isNew bool) string {
+	switch {
+	case s.task.Old:
+		return ""
+	case state == Unchanged:
+		return "is not changed"
+	case isNew:
+		return "is new"
+	}
+	return "is changed"
+}
+
+func (s *seeker) folder(sighting *Sighting, named claim.Path, folder string) {
+	index := s.change.Changed
+	if s.task.Old {
+		index = s.change.All()
+	}
+	entries := index.Under(folder)
+	if len(entries) == 0 && len(s.change.Deleted.Under(folder)) > 0 {
+		sighting.State, sighting.Detail = Changed, "files were deleted from "+folder+"/"
+		s.checkRemoved(sighting)
+		return
+	}
+	sighting.Name = folder + "/"
+	s.files(sighting, named, entries)
+}
+
+// files looks at all that a folder or pattern covers.
+func (s *seeker) files(sighting *Sighting, named claim.Path, entries []git.Entry) {
+	if !s.task.Old {
+		entries = slices.DeleteFunc(slices.Clone(entries), func(entry git.Entry) bool { return !s.change.Touches(entry.Path) })
+	}
+	worked, hollow := 0, 0
+	for _, file := range s.open(entries) {
+		if file.Path == s.task.File || !s.task.Old && !s.workedOn(file) {
+			continue
+		}
+		if worked++; file.IsBlank() && !s.task.Skeleton {
+			hollow++
+		}
+		if s.scope = append(s.scope, file); !named.Inherited && file.Opaque() == "" {
+			s.claimed(file).Whole = true
+		}
+	}
+	sighting.State, sighting.Detail = Unchanged, "nothing in "+sighting.Name+" is changed"
+	if worked > 0 {
+		sighting.State, sighting.Detail = Changed, fmt.Sprintf("%s has %s added or changed", sighting.Name, plural(worked, "file"))
+	}
+	if s.task.Old {
+		sighting.Detail = fmt.Sprintf("%s holds %s", sighting.Name, plural(len(entries), "file"))
+	}
+	if worked > 0 && hollow == worked && s.task.Declared && !slices.ContainsFunc(entries, isPackageMarker) {
+		sighting.State, sighting.Detail = Missing, sighting.Name+" has only empty files"
+	}
+	s.checkRemoved(sighting)
+}
+
+func isPackageMarker(entry git.Entry) bool { return path.Base(entry.Path) == "__init__.py" }
+
+// absent records that something which may be gone is gone.
+func (s *seeker) absent(sighting *Sighting, named claim.Path) {
+	deleted := len(s.change.Deleted.WithStem(change.Stem(named.Path)))+len(s.change.Deleted.FoldersNamed(path.Base(named.Path))) > 0
+	switch {
+	case deleted:
+		sighting.State, sighting.Detail = Gone, sighting.Name+" was removed"
+	case named.Intent == claim.Remove || named.Intent == claim.Shrink && s.task.Declared || s.task.Old:
+		sighting.State, sighting.Detail = Gone, sighting.Name+" does not exist"
+		if !s.task.Old && s.task.Declared {
+			sighting.State, sighting.Detail = Unchanged, sighting.Name+" does not exist, and did not at the merge base"
+		}
+	case s.task.Declared && named.Intent == claim.Trim:
+		sighting.State, sighting.Detail = Missing, named.Path+" does not exist"+s.nearestFile(named.Path)
+	}
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

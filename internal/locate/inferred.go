@@ -1,0 +1,231 @@
+package locate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/org/checkpoint-action/internal/change"
+	"github.com/org/checkpoint-action/internal/claim"
+	"github.com/org/checkpoint-action/internal/filekind"
+	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/names"
+)
+
+// commonStems name a file's role in its folder, so alone they identify nothing.
+var commonStems = names.SetOf(strings.Fields(`index mod lib main init page route layout types utils helpers models views urls
+	forms admin apps tests conftest readme package config settings schema constants service handler server client base`))
+
+// inferredPath resolves a path as a colleague would: plans name files before
+// they exist, and the names drift.
+func (s *seeker) inferredPath(named claim.Path) {
+	named.Path = strings.TrimPrefix(named.Path, "/")
+	if named.Path == s.task.File || named.Path == "." || named.Path == "" {
+		return
+	}
+	sighting := &Sighting{Name: named.String(), Mention: named.Mention, Inherited: named.Inherited}
+	entry, outside := s.exact(named.Path)
+	folder := s.findFolder(named, entry)
+	switch {
+	case folder != "":
+		s.folder(sighting, named, folder)
+	case outside || named.Tentative && !entry.IsFile():
+		return
+	case named.Folder:
+		s.notFound(sighting, named)
+	default:
+		s.inferredFile(sighting, named, entry)
+	}
+	s.see(sighting)
+}
+
+func (s *seeker) inferredFile(sighting *Sighting, named claim.Path, entry git.Entry) {
+	if entry.Kind == git.Absent && isPattern(named.Path) {
+		matches := s.matchPattern(named.Path, s.change.Changed)
+		if len(matches) == 0 {
+			matches = s.matchPattern(named.Path, s.change.All())
+		}
+		if len(matches) > 0 {
+			s.files(sighting, named, matches)
+		} else if !named.Intent.IsWork() {
+			s.absent(sighting, named)
+		} else if filekind.IsCode(named.Path) {
+			s.notFound(sighting, named)
+		}
+		return
+	}
+	if entry.Kind == git.Absent && !named.Intent.IsWork() && s.wasDeleted(named.Path) {
+		s.absent(sighting, named)
+		return
+	}
+	// A bare "README.md" is more likely the one that changed than the root's.
+	if entry.Kind == git.Absent || !s.change.Touches(entry.Path) && named.Intent != claim.Remove {
+		entry = s.findFile(named, entry)
+	}
+	if entry.Kind == git.Absent {
+		s.notFound(sighting, named)
+		return
+	}
+	file := s.change.File(entry)
+	if named.Symbol == "" || len(file.Syntax().Find(named.Symbol)) == 0 {
+		named.Symbol = ""
+		s.wholeFile(sighting, named, file)
+	} else {
+		s.scope = append(s.scope, file)
+		s.declaredSymbol(sighting, named, file)
+	}
+	if !hasSuffix(entry.Path, named.Path) && sighting.State != Remains {
+		sighting.Detail += " (the task says " + named.Path + ")"
+	}
+}
+
+func (s *seeker) wasDeleted(name string) bool {
+	return slices.ContainsFunc(s.change.Deleted.WithStem(change.Stem(name)), func(entry git.Entry) bool { return hasSuffix(entry.Path, name) })
+}
+
+func hasSuffix(full, end string) bool { return full == end || strings.HasSuffix(full, "/"+end) }
+
+func (s *seeker) findFolder(named claim.Path, exact git.Entry) string {
+	if exact.Kind == git.Folder && (s.task.Old || s.change.TouchesFolder(exact.Path)) {
+		return exact.Path
+	}
+	if !named.Folder && !named.Tentative || exact.IsFile() {
+		return ""
+	}
+	find := func(index *change.Index) string {
+		for _, folder := range index.FoldersNamed(path.Base(named.Path)) {
+			if hasSuffix(folder, named.Path) && !filekind.IsVendored(folder+"/x") {
+				return folder
+			}
+		}
+		return ""
+	}
+	if folder := find(s.change.Changed); folder != "" {
+		return folder
+	}
+	if exact.Kind == git.Folder {
+		return exact.Path
+	}
+	if named.Intent.IsWork() && named.Folder {
+		if moved := s.change.Changed.FoldersNamed(path.Base(named.Path)); len(moved) > 0 {
+			return moved[0]
+		}
+		return find(s.change.All())
+	}
+	return ""
+}
+
+// closeness ranks how a file answers to a name, from no match to the best.
+type closeness uint8
+
+const (
+	unrelated closeness = iota
+	otherFolder
+	otherExtension
+	bySuffix
+)
+
+func closenessOf(named, found string) closeness {
+	if hasSuffix(found, named) {
+		return bySuffix
+	}
+	if filekind.Family(named) != filekind.Family(found) {
+		return unrelated
+	}
+	namedFolder, foundFolder := path.Dir(named), path.Dir(found)
+	switch {
+	case namedFolder == "." || hasSuffix(names.Fold(foundFolder), names.Fold(namedFolder)):
+		return otherExtension
+	case !commonStems.Has(names.Fold(change.Stem(named))):
+		return otherFolder
+	case slices.Equal(names.Stems(path.Base(namedFolder)), names.Stems(path.Base(foundFolder))):
+		return otherFolder
+	}
+	return unrelated
+}
+
+// findFile picks the file that a name most likely means. exact is what stands at
+// that very path, unchanged, if anything.
+func (s *seeker) findFile(named claim.Path, exact git.Entry) git.Entry {
+	least := otherFolder
+	if exact.Kind != git.Absent || !named.Intent.IsWork() && named.Intent != claim.Trim {
+		least = bySuffix
+	}
+	best, rank := s.closest(named.Path, s.change.Changed)
+	switch {
+	case rank >= max(least, otherExtension):
+		return best
+	case exact.Kind != git.Absent:
+		return exact
+	}
+	if elsewhere, elsewhereRank := s.closest(named.Path, s.change.All()); elsewhereRank > rank && (rank == unrelated || elsewhereRank == bySuffix) {
+		best, rank = elsewhere, elsewhereRank
+	}
+	if rank < least {
+		return git.Entry{}
+	}
+	return best
+}
+
+func (s *seeker) closest(name string, index *change.Index) (best git.Entry, rank closeness) {
+	context := names.SetOf(names.Stems(path.Dir(name) + "/" + path.Dir(s.task.File)))
+	bestShared := -1
+	candidates := index.WithStem(change.Stem(name))
+	for _, folder := range index.FoldersNamed(change.Stem(name)) { // loans.ts became loans/index.ts
+		for _, entry := range index.Under(folder) {
+			if path.Dir(entry.Path) == folder && slices.Contains([]string{"index", "mod", "__init__"}, change.Stem(entry.Path)) {
+				candidates = append(candidates, entry)
+			}
+		}
+	}
+	for _, entry := range candidates {
+		closeness := closenessOf(name, entry.Path)
+		if closeness == unrelated || closeness < rank || !entry.IsFile() {
+			continue
+		}
+		shared := context.Shared(names.SetOf(names.Stems(path.Dir(entry.Path)))) + s.task.Words.Shared(names.SetOf(names.Stems(path.Dir(entry.Path))))
+		if closeness > rank || shared > bestShared {
+			best, rank, bestShared = entry, closeness, shared
+		}
+	}
+	return best, rank
+}
+
+// notFound records a path that leads nowhere. What it means is settled once the
+// task's symbols have been looked for.
+func (s *seeker) notFound(sighting *Sighting, named claim.Path) {
+	switch kind := filekind.Of(named.Path); {
+	case !named.Intent.IsWork():
+		s.absent(sighting, named)
+	case s.wasDeleted(named.Path):
+		sighting.State, sighting.Detail = Gone, named.Path+" was removed"
+	case kind == filekind.Artifact || isBuilt(named.Path):
+	case kind != filekind.Source && (s.change.IsIgnored(named.Path, named.Folder) || isLocalSetting(named.Path) || s.isWrittenByCode(named.Path)):
+	default:
+		sighting.Name = named.Path
+		if named.Folder {
+			sighting.Name += "/"
+		}
+		sighting.State, sighting.Detail = Missing, sighting.Name+" does not exist"
+	}
+}
+
+func isBuilt(name string) bool {
+	return filekind.IsVendored(name+"/x") || filekind.InFolder(name+"/x", "dist", "build", "out", "target", "coverage", "tmp", "logs", ".next", "generated")
+}
+
+func isLocalSetting(name string) bool {
+	base := path.Base(name)
+	return strings.HasPrefix(base, ".env") && !strings.Contains(base, "example") && !strings.Contains(base, "sample") || strings.Contains(base, ".local")
+}
+
+// isWrittenByCode reports whether the program names the file, and so makes or
+// reads it when it runs.
+func (s *seeker) isWrittenByCode(name string) bool {
+	if filekind.IsCode(name) || path.Ext(name) == "" {
+		return false
+	}
+	return slices.ContainsFunc(s.open(s.search.Anywhere(moduleName(name))), func(file *change.File) bool {
+		return filekind.Of(file.Path) == filekind.Source && strings.Contains(file.Text(), path.Base(name))
+	})
+}

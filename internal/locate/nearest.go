@@ -1,0 +1,74 @@
+package locate
+
+import (
+	"path"
+	"strings"
+
+	"github.com/org/checkpoint-action/internal/change"
+	"github.com/org/checkpoint-action/internal/filekind"
+	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/names"
+)
+
+// nearestFile ends a message about a missing file with its nearest match, if any.
+func (s *seeker) nearestFile(name string) string {
+	all := s.change.All()
+	if namesakes := all.WithStem(change.Stem(name)); len(namesakes) > 0 && !commonStems.Has(names.Fold(change.Stem(name))) {
+		if entry, rank := s.closest(name, all); rank != unrelated {
+			return nearestIs(entry.Path)
+		}
+		return nearestIs(namesakes[0].Path)
+	}
+	if folders := all.FoldersNamed(path.Base(name)); len(folders) > 0 {
+		return nearestIs(folders[0] + "/")
+	}
+	const mostCompared = 2000
+	neighbours := all.Under(path.Dir(name))
+	for _, entries := range [][]git.Entry{s.change.Changed.Entries, neighbours[:min(len(neighbours), mostCompared)]} {
+		byStem, stems := map[string]string{}, []string{}
+		for _, entry := range entries {
+			if stem := change.Stem(entry.Path); byStem[stem] == "" && entry.Path != s.task.File && filekind.Of(entry.Path) == filekind.Of(name) {
+				byStem[stem], stems = entry.Path, append(stems, stem)
+			}
+		}
+		if nearest := nearestName(change.Stem(name), stems); nearest != "" {
+			return nearestIs(byStem[nearest])
+		}
+	}
+	return ""
+}
+
+// nearestDefinition is nearestFile for a symbol.
+func nearestDefinition(name string, files []*change.File) string {
+	qualified, candidates := map[string]string{}, []string{}
+	for _, file := range files {
+		for _, definition := range file.Syntax().Definitions() {
+			if qualified[definition.Name] == "" {
+				qualified[definition.Name], candidates = definition.QualifiedName(), append(candidates, definition.Name)
+			}
+		}
+	}
+	return nearestIs(qualified[nearestName(lastPart(name), candidates)])
+}
+
+// nearestName takes a slip of the keys first, and then shared words.
+func nearestName(name string, candidates []string) string {
+	if nearest := names.Nearest(name, candidates); nearest != "" {
+		return nearest
+	}
+	words := names.SetOf(names.Stems(name))
+	nearest, best := "", 0.45
+	for _, candidate := range candidates {
+		if likeness := words.Likeness(names.SetOf(names.Stems(candidate))); likeness > best {
+			nearest, best = candidate, likeness
+		}
+	}
+	return nearest
+}
+
+func nearestIs(name string) string {
+	if strings.TrimSpace(name) == "" {
+		return ""
+	}
+	return " (the nearest is " + name + ")"
+}
