@@ -1,0 +1,131 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/org/checkpoint-action/checks"
+	"github.com/org/checkpoint-action/internal/testenv"
+)
+
+// TestScenarios verifies each pull request under testdata/scenarios, whose
+// README gives the format.
+func TestScenarios(t *testing.T) {
+	t.Parallel()
+	paths, err := filepath.Glob(filepath.Join(testenv.Root(), "testdata", "scenarios", "*", "*.txtar"))
+	if err != nil || len(paths) == 0 {
+		t.Fatal("no scenarios found:", err)
+	}
+	for _, path := range paths {
+		group := filepath.Base(filepath.Dir(path))
+		t.Run(group+"/"+strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
+			t.Parallel()
+			s := readScenario(t, path)
+			if group == "run" {
+				s.needRunners(t)
+			}
+			s.check(t, s.build(t))
+		})
+	}
+}
+
+func (s scenario) check(t *testing.T, repo *testenv.Repo) {
+	args := append([]string{"verify", "--format", "json"}, strings.Fields(strings.Join(s.directives["args"], " "))...)
+	cmd := exec.CommandContext(t.Context(), "checkpoint", args...)
+	var stdout, stderr bytes.Buffer
+	cmd.Dir, cmd.Stdout, cmd.Stderr = repo.Dir, &stdout, &stderr
+	cmd.Env = append(os.Environ(), "GITHUB_TOKEN=not-a-real-token")
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	if status := repo.Git("status", "--porcelain", "--ignored"); status != "" {
+		t.Errorf("the checkout was changed:\n%s", status)
+	}
+	code, said := cmd.ProcessState.ExitCode(), stderr.String()
+	if gates := s.directives["gate"][0]; gates != "error" {
+		said = s.checkReceipt(t, stdout.Bytes(), code, gates, said)
+	} else if code != 1 {
+		t.Errorf("exit code %d, want 1", code)
+	}
+	for _, text := range s.directives["says"] {
+		if !strings.Contains(said, text) {
+			t.Errorf("no message says %q", text)
+		}
+	}
+	if t.Failed() {
+		t.Logf("the messages were:\n%s", said)
+	}
+}
+
+// checkReceipt returns the messages of all findings.
+func (s scenario) checkReceipt(t *testing.T, receipt []byte, code int, gates, stderr string) string {
+	var result checks.Result
+	if err := json.Unmarshal(receipt, &result); err != nil {
+		t.Fatalf("exit code %d without a receipt: %s", code, stderr)
+	}
+	if !isOneOf(string(result.Gate), gates) || code != result.Gate.ExitCode() {
+		t.Errorf("gate %s with exit code %d, want %s", result.Gate, code, gates)
+	}
+	s.checkTasks(t, result.Tasks)
+	findings := result.Findings
+	for _, task := range result.Tasks {
+		findings = append(findings, task.Findings...)
+	}
+	for _, wanted := range s.directives["finding"] {
+		checkRule(t, "the pull request", wanted, findings)
+	}
+	var said strings.Builder
+	for _, finding := range findings {
+		fmt.Fprintf(&said, "%s:%d: %s [%s %s]\n", finding.Path, finding.Line, finding.Message, finding.Severity, finding.Rule)
+	}
+	return said.String()
+}
+
+func (s scenario) checkTasks(t *testing.T, reported []checks.Task) {
+	unmatched := slices.Clone(reported)
+	for _, directive := range s.directives["task"] {
+		words := strings.Fields(directive)
+		key, verdicts := words[0], words[1]
+		at := slices.IndexFunc(unmatched, func(task checks.Task) bool { return key == task.ID || key == fmt.Sprintf("%s:%d", task.File, task.Line) })
+		if at < 0 {
+			t.Errorf("task %s was not reported", key)
+			continue
+		}
+		task := unmatched[at]
+		unmatched = slices.Delete(unmatched, at, at+1)
+		if !isOneOf(string(task.Verdict), verdicts) {
+			t.Errorf("task %s is %s, want %s", key, task.Verdict, verdicts)
+		}
+		if task.Verdict == checks.VerdictVerified && len(task.Evidence) == 0 {
+			t.Errorf("task %s is verified without evidence", key)
+		}
+		if text, ok := s.layer("head")[task.File]; ok && !strings.Contains(strings.Split(text, "\n")[task.Line-1], task.ID) {
+			t.Errorf("task %s is not at %s:%d", key, task.File, task.Line)
+		}
+		for _, wanted := range words[2:] {
+			checkRule(t, "task "+key, wanted, task.Findings)
+		}
+	}
+	for _, task := range unmatched {
+		t.Errorf("%s:%d is no new tick", task.File, task.Line)
+	}
+}
+
+func checkRule(t *testing.T, owner, wanted string, findings []checks.Finding) {
+	rules, absent := strings.CutPrefix(wanted, "!")
+	present := slices.ContainsFunc(findings, func(finding checks.Finding) bool {
+		return isOneOf(finding.Rule, rules) || wanted == "quiet" && finding.Severity != checks.SeverityNotice
+	})
+	if present == (absent || wanted == "quiet") {
+		t.Errorf("%s: %s does not hold", owner, wanted)
+	}
+}
+
+func isOneOf(value, choices string) bool { return slices.Contains(strings.Split(choices, "|"), value) }
