@@ -4,7 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 var (
@@ -49,6 +51,9 @@ func (s *Store) Verdict(ctx context.Context, run Run) (Report, error) {
 
 // Report returns the report of the run with the token, until it expires.
 func (s *Store) Report(ctx context.Context, token string) (Report, error) {
+	if !utf8.ValidString(token) || strings.Contains(token, "\x00") {
+		return Report{}, ErrNoReport // PostgreSQL would refuse the question
+	}
 	return s.report(ctx, `token = $1 AND expires_at > $2`, token, time.Now().UnixMilli())
 }
 

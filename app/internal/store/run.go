@@ -59,6 +59,9 @@ type Run struct {
 // Age is the time since the run's delivery was accepted.
 func (r Run) Age() time.Duration { return time.Since(time.UnixMilli(r.createdAt)) }
 
+// Resumed reports whether an earlier try may have done part of this stage.
+func (r Run) Resumed() bool { return r.Attempts > 1 || r.Problem != "" }
+
 const runColumns = `id, delivery, token, origin, installation, repository_id, repository, pull, author, head,
 	base_branch, group_base, created_at, stage, coalesce(job_id, 0), superseded, attempts, problem, check_run_id`
 
@@ -131,8 +134,8 @@ func (s *Store) Latest(ctx context.Context, repositoryID int64, head string) ([]
 		ORDER BY id DESC`, repositoryID, head)
 }
 
-// Backlog counts the runs that are in the stage.
-func (s *Store) Backlog(ctx context.Context, stage Stage) (count int, err error) {
-	err = s.db.QueryRowContext(ctx, `SELECT count(*) FROM runs WHERE stage <> 'done' AND stage = $1`, stage).Scan(&count)
+// Unfinished counts the runs that have not ended.
+func (s *Store) Unfinished(ctx context.Context) (count int64, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT count(*) FROM runs WHERE stage <> 'done'`).Scan(&count)
 	return count, err
 }
