@@ -1,0 +1,115 @@
+package app_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/org/checkpoint-action/internal/testenv"
+)
+
+type story struct {
+	name string
+	play func(*world)
+}
+
+// TestEndToEnd drives the real binary against the stand-in for GitHub.
+func TestEndToEnd(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stories stop processes with signals")
+	}
+	binary := testenv.Binary(t)
+	onBoth := []story{
+		{"honest, false and forked", honestFalseAndForked},
+		{"approval", approvalComesAndGoes},
+		{"re-run", rerun},
+		{"merge group", mergeGroup},
+		{"base edited", baseEdited},
+		{"one commit in two pull requests", oneCommitInTwoPullRequests},
+		{"newer push", newerPushCancels},
+		{"late job", lateJobCannotOverwrite},
+		{"delegate", delegateStandsIn},
+		{"repeated delivery", repeatedDelivery},
+		{"reports", reportsAreServed},
+		{"busy installation", busyInstallationStarvesNobody},
+		{"killed", killedMidJob},
+		{"killed while GitHub fails", killedWhileGitHubFails},
+		{"graceful shutdown", gracefulShutdown},
+		{"missed deliveries", missedDeliveries},
+	}
+	play := func(t *testing.T, database func(*testing.T) string, stories ...story) {
+		for _, story := range stories {
+			t.Run(story.name, func(t *testing.T) {
+				t.Parallel()
+				story.play(newWorld(t, binary, database(t)))
+			})
+		}
+	}
+
+	t.Run("SQLite", func(t *testing.T) {
+		t.Parallel()
+		play(t, func(*testing.T) string { return "" }, append([]story{
+			{"bad deliveries", badDeliveries},
+			{"irrelevant events", irrelevantEvents},
+			{"no verdict", noVerdictIsAFailure},
+			{"exhausted retries", exhaustedRetries},
+			{"uninstalled", uninstalled},
+			{"long rate limit", longRateLimit},
+			{"tokens", tokensStayNarrowAndSecret},
+			{"repository too large", repositoryTooLarge},
+			{"report expires", reportExpires},
+			{"no delegate", noDelegate},
+			{"delegate never reports", delegateNeverReports},
+			{"delegate and edited workflow", delegateWithEditedWorkflow},
+			{"run tests", runTests},
+			{"one data folder", oneDataFolderOneProcess},
+			{"app create", appCreate},
+		}, onBoth...)...)
+	})
+	t.Run("PostgreSQL", func(t *testing.T) {
+		t.Parallel()
+		postgres := testenv.StartPostgres(t)
+		play(t, func(t *testing.T) string { return postgres.NewDatabase(t) },
+			append([]story{{"two replicas", oneOfTwoReplicasIsKilled}}, onBoth...)...)
+	})
+}
+
+const (
+	openTask = "- [ ] 1.1 Greet by name `greet.py:greet`\n"
+	doneTask = "- [x] 1.1 Greet by name `greet.py:greet`\n"
+	realCode = "def greet(name):\n    return \"Hello, \" + name.title()\n"
+	stubCode = "def greet(name):\n    raise NotImplementedError\n"
+	byHuman  = "  - verify: human\n"
+)
+
+var (
+	planned    = testenv.Files{"TASKS.md": openTask}
+	honestWork = testenv.Files{"TASKS.md": doneTask, "greet.py": realCode}
+	falseTick  = testenv.Files{"TASKS.md": doneTask, "greet.py": stubCode}
+
+	plannedForReview = testenv.Files{"TASKS.md": openTask + byHuman}
+	workForReview    = testenv.Files{"TASKS.md": doneTask + byHuman, "greet.py": realCode}
+)
+
+// manyStubs makes annotations for three requests: each tick gets one, and so
+// does its stub.
+const manyStubs = 60
+
+func manyFalseTicks() testenv.Files {
+	var tasks, code strings.Builder
+	for i := range manyStubs {
+		fmt.Fprintf(&tasks, "- [x] 2.%d Write step %[1]d `steps.py:step%[1]d`\n", i)
+		fmt.Fprintf(&code, "def step%d():\n    raise NotImplementedError\n\n", i)
+	}
+	return testenv.Files{"TASKS.md": openTask + tasks.String(), "steps.py": code.String()}
+}
+
+func (w *world) wantText(what, text string, parts ...string) {
+	w.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			w.Errorf("%s lacks %q:\n%s", what, part, text)
+		}
+	}
+}
