@@ -92,8 +92,10 @@ func (g GitHub) resolved() (GitHub, error) {
 	switch {
 	case server == "" && api == "":
 		return GitHub{ServerURL: "https://github.com", APIURL: "https://api.github.com"}, nil
+	case server == "" && strings.HasSuffix(api, "/api/v3"):
+		server = strings.TrimSuffix(api, "/api/v3")
 	case server == "":
-		server = strings.Replace(strings.TrimSuffix(api, "/api/v3"), "://api.", "://", 1)
+		server = strings.Replace(api, "://api.", "://", 1)
 	case api == "" && (server == "https://github.com" || strings.HasSuffix(server, ".ghe.com")):
 		api = strings.Replace(server, "://", "://api.", 1)
 	case api == "":

@@ -116,19 +116,22 @@ func (w *worker) Work(ctx context.Context, job *river.Job[runJob]) error {
 	if isDelayed || ctx.Err() != nil {
 		run.Attempts--
 	}
-	s.recordProblem(ctx, run, err)
-	if isDelayed {
+	// PostgreSQL refuses these bytes, from River too, and a message can hold anything.
+	problem := strings.ToValidUTF8(strings.ReplaceAll(err.Error(), "\x00", ""), "?")
+	s.recordProblem(ctx, run, problem)
+	switch {
+	case isDelayed:
 		return river.JobSnooze(max(delayed.Delay, 0))
+	case ctx.Err() != nil:
+		return ctx.Err() // River hands the job back at once
 	}
-	return err
+	return errors.New(problem)
 }
 
-func (s *Store) recordProblem(ctx context.Context, run Run, problem error) {
-	// PostgreSQL refuses these bytes, and git's messages can hold anything.
-	text := strings.ToValidUTF8(strings.ReplaceAll(problem.Error(), "\x00", ""), "?")
+func (s *Store) recordProblem(ctx context.Context, run Run, problem string) {
 	err := withTimeout(context.WithoutCancel(ctx), heartbeatInterval, func(ctx context.Context) error {
 		_, err := s.db.ExecContext(ctx, `UPDATE runs SET attempts = $3, problem = $4 WHERE id = $1 AND job_id = $2`,
-			run.ID, run.jobID, run.Attempts, text)
+			run.ID, run.jobID, run.Attempts, problem)
 		return err
 	})
 	if err != nil {
