@@ -31,17 +31,13 @@ func (c *Client) PullRequest(ctx context.Context, repo Repo, number int) (PullRe
 	if err != nil {
 		return PullRequest{}, fmt.Errorf("reading pull request %d: %w", number, err)
 	}
-	return pullRequestOf(pull), nil
-}
-
-func pullRequestOf(pull *gh.PullRequest) PullRequest {
 	return PullRequest{
 		Number:  pull.GetNumber(),
 		Open:    pull.GetState() == "open",
 		Author:  pull.GetUser().GetLogin(),
 		HeadSHA: pull.GetHead().GetSHA(),
 		BaseRef: pull.GetBase().GetRef(),
-	}
+	}, nil
 }
 
 // QueuedPullRequest is the number of the pull request that a merge group adds.

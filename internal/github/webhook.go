@@ -55,22 +55,6 @@ func IsSigned(body []byte, signature, secret string) bool {
 	return strings.HasPrefix(signature, "sha256=") && gh.ValidateSignature(signature, body, []byte(secret)) == nil
 }
 
-// webhookPayload is the union of the payloads of eventActions.
-type webhookPayload struct {
-	Action       string
-	Installation struct{ ID int64 }
-	Repository   struct {
-		ID       int64
-		FullName string `json:"full_name"`
-	}
-	Changes     struct{ Base *struct{} }
-	PullRequest *gh.PullRequest `json:"pull_request"`
-	Review      *gh.PullRequestReview
-	MergeGroup  *gh.MergeGroup `json:"merge_group"`
-	CheckRun    *gh.CheckRun   `json:"check_run"`
-	CheckSuite  *gh.CheckSuite `json:"check_suite"`
-}
-
 // ParseWebhook reads a payload that was sent to the App with that id. The event
 // is the X-GitHub-Event header.
 func ParseWebhook(event string, body []byte, appID int64) (Webhook, error) {
@@ -98,62 +82,6 @@ func ParseWebhook(event string, body []byte, appID int64) (Webhook, error) {
 		return Webhook{}, fmt.Errorf("repository.full_name: %w", err)
 	}
 	return hook, hook.validate(event)
-}
-
-func (p webhookPayload) webhook(event string, appID int64) Webhook {
-	switch event {
-	case "merge_group":
-		number, _ := QueuedPullRequest(p.MergeGroup.GetHeadRef())
-		return Webhook{Trigger: TriggerChange, GroupBase: p.MergeGroup.GetBaseSHA(), Pull: PullRequest{
-			Number: number, HeadSHA: p.MergeGroup.GetHeadSHA(), BaseRef: strings.TrimPrefix(p.MergeGroup.GetBaseRef(), "refs/heads/"),
-		}}
-	case "check_run":
-		return p.checkRunWebhook(appID)
-	case "check_suite":
-		return rerun(p.CheckSuite.GetHeadSHA(), p.CheckSuite)
-	case "pull_request_review":
-		if !p.reviewCounts() {
-			return Webhook{}
-		}
-	case "pull_request":
-		if p.Action == "edited" && p.Changes.Base == nil {
-			return Webhook{}
-		}
-	}
-	return Webhook{Trigger: TriggerChange, Pull: pullRequestOf(p.PullRequest)}
-}
-
-// reviewCounts is false for mere comments, but for the author's: those may give
-// or take back a self-approval.
-func (p webhookPayload) reviewCounts() bool {
-	if p.PullRequest.GetState() == "closed" {
-		return false
-	}
-	if strings.EqualFold(p.Review.GetUser().GetLogin(), p.PullRequest.GetUser().GetLogin()) {
-		return p.Action != "submitted" || strings.Contains(p.Review.GetBody(), selfApproveCommand)
-	}
-	return p.Action == "dismissed" || p.Action == "submitted" && !strings.EqualFold(p.Review.GetState(), "commented")
-}
-
-func (p webhookPayload) checkRunWebhook(appID int64) Webhook {
-	run := p.CheckRun
-	switch own := run.GetApp().GetID() == appID; {
-	case p.Action == "completed" && !own:
-		return Webhook{Trigger: TriggerCheckCompleted, CheckName: run.GetName(), Pull: PullRequest{HeadSHA: run.GetHeadSHA()}}
-	case p.Action == "rerequested" && (own || run.GetApp() == nil):
-		return rerun(run.GetHeadSHA(), run.GetCheckSuite())
-	}
-	return Webhook{}
-}
-
-// rerun names the commit's pull request where the suite does: not for a fork.
-func rerun(head string, suite *gh.CheckSuite) Webhook {
-	hook := Webhook{Trigger: TriggerRerun}
-	if suite != nil && len(suite.PullRequests) > 0 {
-		hook.Pull = pullRequestOf(suite.PullRequests[0])
-	}
-	hook.Pull.HeadSHA = head
-	return hook
 }
 
 func (w Webhook) validate(event string) error {

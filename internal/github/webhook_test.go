@@ -46,3 +46,15 @@ func TestWhichReviewsTriggerARun(t *testing.T) {
 		}
 	}
 }
+
+func TestRerunNeedsOnlyTheFieldsInUse(t *testing.T) {
+	head := strings.Repeat("a", 40)
+	hook, err := github.ParseWebhook("check_run", []byte(`{"action": "rerequested",
+		"check_run": {"head_sha": "`+head+`", "app": {"id": 7, "created_at": "2018-04-25 20:42:10"},
+			"pull_requests": [{"number": 3, "base": {"ref": "main"}}]},
+		"installation": {"id": 1}, "repository": {"id": 1, "full_name": "acme/shop"}}`), 7)
+	want := github.PullRequest{Number: 3, Open: true, HeadSHA: head, BaseRef: "main"}
+	if err != nil || hook.Trigger != github.TriggerRerun || hook.Pull != want {
+		t.Errorf("got %+v, %v", hook, err)
+	}
+}
