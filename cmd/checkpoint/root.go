@@ -25,7 +25,10 @@ func newRootCommand() *cobra.Command {
 
 	addGroup(root, "Work on tasks")
 
-	addGroup(root, "Run on GitHub")
+	addGroup(root, "Run on GitHub",
+		newServeCommand(),
+		newAppCommand(),
+	)
 
 	return root
 }
