@@ -5,11 +5,13 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/org/checkpoint-action/checks"
 	"github.com/org/checkpoint-action/internal/testenv"
 	"github.com/org/checkpoint-action/report"
 )
@@ -44,8 +46,23 @@ func TestGoldenReports(t *testing.T) {
 				// The browser tests look after the styles.
 				got = body
 			}
+			// The rules' summaries belong to the engine.
+			for _, rule := range checks.Rules() {
+				got = strings.ReplaceAll(got, strconv.Quote(rule.Summary), strconv.Quote(rule.ID))
+			}
 			checkGolden(t, format, got)
 		})
+	}
+}
+
+func TestSARIFDescribesItsRules(t *testing.T) {
+	rule, result := checks.Rules()[0], emptyResult()
+	result.Findings = []checks.Finding{{Rule: rule.ID, Severity: checks.SeverityWarning, Message: "see [a](b)"}}
+	got := render(t, "report.sarif", result)
+	for _, want := range []string{rule.Summary, `see \[a\](b)`} {
+		if !strings.Contains(got, strconv.Quote(want)) {
+			t.Errorf("%q is missing from:\n%s", want, got)
+		}
 	}
 }
 

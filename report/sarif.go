@@ -9,9 +9,12 @@ import (
 
 	"github.com/org/checkpoint-action/checks"
 	"github.com/org/checkpoint-action/internal/config"
+	"github.com/org/checkpoint-action/internal/version"
 )
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+const sarifHelp = "The finding's message says how to mend it. To have a reviewer overrule one on a task, add `waive: RULE reason` under that task."
 
 type sarifLog struct {
 	Schema  string     `json:"$schema"`
@@ -28,13 +31,16 @@ type sarifRun struct {
 }
 
 type sarifDriver struct {
-	Name  string      `json:"name"`
-	Rules []sarifRule `json:"rules"`
+	Name    string      `json:"name"`
+	Version string      `json:"version"`
+	Rules   []sarifRule `json:"rules"`
 }
 
 type sarifRule struct {
 	ID               string    `json:"id"`
 	ShortDescription sarifText `json:"shortDescription"`
+	FullDescription  sarifText `json:"fullDescription"`
+	Help             sarifText `json:"help"`
 }
 
 type sarifText struct {
@@ -70,7 +76,7 @@ func WriteSARIF(w io.Writer, result checks.Result) error {
 		Results:    []sarifResult{},
 		Properties: map[string]string{"gate": string(result.Gate), "base": result.Base, "head": result.Head},
 	}
-	run.Tool.Driver = sarifDriver{Name: "Checkpoint", Rules: []sarifRule{}}
+	run.Tool.Driver = sarifDriver{Name: "Checkpoint", Version: version.String(), Rules: []sarifRule{}}
 	for _, task := range worstTasksFirst(result.Tasks) {
 		for _, finding := range worstFindingsFirst(task.Findings) {
 			var related []sarifLocation
@@ -108,7 +114,13 @@ func (d *sarifDriver) ruleIndex(id string) int {
 	if i := slices.IndexFunc(d.Rules, func(rule sarifRule) bool { return rule.ID == id }); i >= 0 {
 		return i
 	}
-	d.Rules = append(d.Rules, sarifRule{ID: id, ShortDescription: sarifText{id}})
+	summary := sarifText{id}
+	for _, rule := range checks.Rules() {
+		if rule.ID == id {
+			summary.Text = rule.Summary
+		}
+	}
+	d.Rules = append(d.Rules, sarifRule{ID: id, ShortDescription: summary, FullDescription: summary, Help: sarifText{sarifHelp}})
 	return len(d.Rules) - 1
 }
 
