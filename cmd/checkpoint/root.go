@@ -16,6 +16,8 @@ func newRootCommand() *cobra.Command {
 	}
 	addGroup(root, "Verify a change",
 		newVerifyCommand(),
+		newAuditCommand(),
+		newDemoCommand(),
 	)
 
 	addGroup(root, "Check receipts",

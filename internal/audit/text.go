@@ -1,0 +1,97 @@
+package audit
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/org/checkpoint-action/checks"
+	"github.com/org/checkpoint-action/internal/escape"
+	"github.com/org/checkpoint-action/internal/terminal"
+)
+
+const (
+	// textTasksPerChange keeps one sweeping commit from filling the screen.
+	textTasksPerChange = 5
+	textTitleBytes     = 120
+)
+
+// WriteJSON writes the whole report.
+func WriteJSON(w io.Writer, report Report) error {
+	encoded, err := json.MarshalIndent(report, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "%s\n", escape.JSON(encoded))
+	return err
+}
+
+// WriteText writes what would have been blocked, then the shares, then the sum.
+func WriteText(w io.Writer, report Report, color bool) error {
+	out := terminal.NewWriter(w, color)
+	out.Line(0, terminal.Faint.Text("Checkpoint audit: "+report.Scope()))
+	for _, change := range report.Changes {
+		if change.Blocked {
+			writeBlocked(out, change)
+		}
+	}
+	for _, change := range report.Unjudged {
+		writeHeading(out, terminal.Yellow.Text("! not judged"), change)
+		out.Line(4, terminal.Plain.Text(change.Error))
+	}
+	var names terminal.Column
+	names.Fit("Author")
+	for _, shares := range [][]Share{report.Authors, report.Agents} {
+		for _, share := range shares {
+			names.Fit(share.Name)
+		}
+	}
+	writeShares(out, names, "Author", report.Authors)
+	writeShares(out, names, "Agent", report.Agents)
+	out.Gap()
+	out.Line(0, terminal.Bold.Text(report.Headline()+"."))
+	for _, note := range report.Notes() {
+		out.Line(0, terminal.Plain.Text(note))
+	}
+	return out.Flush()
+}
+
+func writeHeading(out *terminal.Writer, badge terminal.Span, change Change) {
+	out.Gap()
+	out.Line(0, badge, terminal.Faint.Text(fmt.Sprintf("  %.7s  %s  ", change.Commit, change.Date.Format(time.DateOnly))),
+		terminal.Bold.Text(escape.Cut(change.Subject, textTitleBytes)), terminal.Faint.Text("  "+change.Credit()))
+}
+
+func writeBlocked(out *terminal.Writer, change Change) {
+	writeHeading(out, terminal.Red.Text("✗ blocked"), change)
+	writeFailures(out, 4, change.Failures)
+	for i, task := range change.FailedTasks {
+		if i == textTasksPerChange {
+			out.Line(4, terminal.Faint.Text(fmt.Sprintf("and %d more: %s", len(change.FailedTasks)-i, change.Command())))
+			break
+		}
+		out.Line(4, terminal.Cyan.Text(fmt.Sprintf("%s:%d", task.File, task.Line)),
+			terminal.Plain.Text("  "+escape.Cut(strings.TrimSpace(task.ID+" "+task.Title), textTitleBytes)))
+		writeFailures(out, 6, failures(task.Findings)[:1])
+	}
+}
+
+func writeFailures(out *terminal.Writer, indent int, findings []checks.Finding) {
+	for _, finding := range findings {
+		out.Line(indent, terminal.Red.Text(finding.Rule+":"), terminal.Plain.Text(" "+finding.Message))
+	}
+}
+
+func writeShares(out *terminal.Writer, names terminal.Column, heading string, shares []Share) {
+	if len(shares) == 0 {
+		return
+	}
+	const row = "%6v  %8v  %9v  %6v  %11v"
+	out.Gap()
+	out.Line(0, terminal.Bold.Cell(names, heading), terminal.Bold.Text(fmt.Sprintf(row, "ticks", "verified", "unsettled", "false", "false share")))
+	for _, s := range shares {
+		out.Line(0, terminal.Plain.Cell(names, s.Name), terminal.Plain.Text(fmt.Sprintf(row, s.Ticks, s.Verified, s.Unsettled(), s.Failed, s.Percent())))
+	}
+}
