@@ -14,7 +14,7 @@ func (f *File) BranchLiterals() []Literal { return f.branches() }
 
 func (f *File) findBranchLiterals() []Literal {
 	var literals []Literal
-	f.tree().root.walk(func(n *node) bool {
+	f.walk(func(n *node) bool {
 		var compared []*node
 		switch n.role {
 		case roleIf:

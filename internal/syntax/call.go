@@ -98,16 +98,12 @@ func (c call) targets(f *File, from *Definition) []*Definition {
 		containers = []string{from.Container}
 	}
 	for _, container := range containers {
-		if found := f.definitions().qualified[[2]string{container, c.name}]; found != nil {
-			found = slices.Clone(found[:min(len(found), maxOverloads)])
+		if found := f.members(container, c.name); found != nil {
 			return slices.DeleteFunc(found, func(d *Definition) bool { return d.Kind != Function || d == from })
 		}
 	}
 	return nil
 }
-
-// maxOverloads bounds the work spent on one call.
-const maxOverloads = 16
 
 // receiverName is what a Go method calls its receiver.
 func (d *Definition) receiverName() string {

@@ -15,12 +15,28 @@ type Comment struct {
 // grammar they are found by the delimiters usual for the file's extension.
 func (f *File) Comments() []Comment { return f.comments() }
 
-func (f *File) findComments() []Comment {
+// CommentsIn lists the comments that overlap a span.
+func (f *File) CommentsIn(span Span) []Comment {
+	span = Span{max(span.Start, 1), min(span.End, len(f.lineStarts()))}
+	if span.Start > span.End {
+		return nil
+	}
 	var comments []Comment
-	for _, e := range f.tree().comments {
+	for _, e := range f.commentsIn(extent{f.lineExtent(span.Start).start, f.lineExtent(span.End).end}) {
 		comments = append(comments, Comment{f.spanOf(e), strings.TrimRight(f.text(e), "\r\n")})
 	}
 	return comments
+}
+
+func (f *File) commentsIn(e extent) []extent {
+	var found []extent
+	for _, s := range f.sectionsIn(e) {
+		comments := s.tree().comments
+		for i := firstEndingAfter(comments, e.start); i < len(comments) && comments[i].start < e.end; i++ {
+			found = append(found, comments[i])
+		}
+	}
+	return found
 }
 
 // CodeOnLine is a line without its comments and outer spaces.
@@ -33,12 +49,8 @@ func (f *File) CodeOnLine(line int) string {
 
 // code is the text of e without comments.
 func (f *File) code(e extent) string {
-	comments := f.tree().comments
 	var code strings.Builder
-	for _, comment := range comments[firstEndingAfter(comments, e.start):] {
-		if comment.start >= e.end {
-			break
-		}
+	for _, comment := range f.commentsIn(e) {
 		code.WriteString(f.src[e.start:max(e.start, comment.start)])
 		e.start = min(comment.end, e.end)
 	}
@@ -50,7 +62,7 @@ func (f *File) code(e extent) string {
 func (f *File) Mentions(identifier string) []int {
 	var lines []int
 	for offset := range wordOffsets(f.src, identifier) {
-		if covers(f.tree().comments, offset) || covers(f.quoted(), offset) {
+		if in := f.sectionsIn(extent{offset, offset + 1}); len(in) > 0 && (covers(in[0].tree().comments, offset) || covers(in[0].quoted(), offset)) {
 			continue
 		}
 		if line := f.lineAt(offset); len(lines) == 0 || lines[len(lines)-1] != line {
@@ -61,7 +73,7 @@ func (f *File) Mentions(identifier string) []int {
 }
 
 // findQuoted lists the fixed parts of strings, leaving out the code that they interpolate.
-func (f *File) findQuoted() []extent {
+func findQuoted(root *node) []extent {
 	var quoted []extent
 	var visit func(n *node)
 	visit = func(n *node) {
@@ -77,7 +89,7 @@ func (f *File) findQuoted() []extent {
 			quoted = append(quoted, extent{from, n.end})
 		}
 	}
-	if root := f.tree().root; root != nil {
+	if root != nil {
 		visit(root)
 	}
 	return quoted

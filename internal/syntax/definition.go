@@ -30,18 +30,20 @@ type Definition struct {
 	Members   []*Definition // of a type, including methods declared outside it
 
 	file       *File
+	section    *section
 	node       *node       // for a function, the node with the parameters and the body
 	outer      *node       // the whole declaration
 	start      int         // of the declaration's first decorator
 	nameStart  int         // what stands before it are decorators and modifiers
 	body       *node       // nil when the function is only declared
 	holder     *node       // the class, impl or extension in which it is written
-	owner      *Definition // the type that it is a member of
+	owner      *Definition // the type in whose declaration it is written
 	namespaces []string
 	nested     bool // inside a function
 
-	judgeOnce sync.Once
-	judged    judgement
+	membersOnce sync.Once
+	judgeOnce   sync.Once
+	judged      judgement
 }
 
 // QualifiedName is the name, after the container's if there is one.
@@ -50,43 +52,6 @@ func (d *Definition) QualifiedName() string {
 		return d.Name
 	}
 	return d.Container + "." + d.Name
-}
-
-// Definitions lists what the file declares in source order, members included.
-// Of what is local to a function, only named functions and types are listed.
-func (f *File) Definitions() []*Definition { return f.definitions().all }
-
-var qualifierSeparators = sync.OnceValue(func() *strings.Replacer {
-	return strings.NewReplacer("::", ".", "->", ".", "#", ".", `\`, ".", ".prototype.", ".", "(*", "", "(", "", ")", "", "$", "")
-})
-
-// Find lists the definitions of a name, which may be qualified by its type,
-// namespace or module: "save", "Store.save", "Store::save", "Store#save".
-func (f *File) Find(name string) []*Definition {
-	index := f.definitions()
-	if found := index.byName[name]; found != nil {
-		return found
-	}
-	parts := strings.FieldsFunc(qualifierSeparators().Replace(name), func(r rune) bool { return r == '.' })
-	if len(parts) == 0 {
-		return nil
-	}
-	name = parts[len(parts)-1]
-	var found []*Definition
-	for _, d := range slices.Concat(index.byName[name], index.byName["#"+name], index.byName["$"+name]) {
-		if len(parts) == 1 || d.isIn(lastName(parts[len(parts)-2])) {
-			found = append(found, d)
-		}
-	}
-	return found
-}
-
-func (d *Definition) isIn(qualifier string) bool {
-	if d.Container != "" {
-		return d.Container == qualifier
-	}
-	folder, file := path.Split(d.file.path)
-	return slices.Contains(d.namespaces, qualifier) || qualifier == path.Base(folder) || qualifier == stem(file)
 }
 
 func stem(file string) string {

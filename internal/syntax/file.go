@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 const (
@@ -59,11 +60,14 @@ type File struct {
 	lang    *language // nil without a grammar
 	inTests bool
 
+	parseTime atomic.Int64 // spent so far, in nanoseconds
+
+	obstacle    func() string
 	lineStarts  func() []int
-	tree        func() *tree
-	definitions func() *definitionIndex
+	sections    func() []*section
+	words       func() map[string]uint64
+	definitions func() []*Definition
 	comments    func() []Comment
-	quoted      func() []extent
 	imports     func() []Import
 	tests       func() []*Test
 	branches    func() []Literal
@@ -71,6 +75,10 @@ type File struct {
 
 // Parse prepares src for questions. The path selects the language; nothing is
 // read from disk. The result is never nil: see [File.Status].
+//
+// The parsing itself is put off. [File.Obstacle] needs none, and [File.Find],
+// [File.CodeOnLine], [File.CommentsIn] and [File.Mentions] need only the
+// declarations that they touch, where the language lets those be told apart.
 func Parse(path string, src []byte) *File {
 	text := string(src)
 	return newFile(path, text, languageOf(path, text))
@@ -79,10 +87,11 @@ func Parse(path string, src []byte) *File {
 func newFile(path, src string, lang *language) *File {
 	f := &File{path: path, src: src, lang: lang, inTests: IsTestPath(path)}
 	f.lineStarts = sync.OnceValue(f.findLineStarts)
-	f.tree = sync.OnceValue(f.read)
-	f.definitions = sync.OnceValue(f.findDefinitions)
-	f.comments = sync.OnceValue(f.findComments)
-	f.quoted = sync.OnceValue(f.findQuoted)
+	f.obstacle = sync.OnceValue(f.findObstacle)
+	f.sections = sync.OnceValue(f.findSections)
+	f.words = sync.OnceValue(f.indexWords)
+	f.definitions = sync.OnceValue(f.allDefinitions)
+	f.comments = sync.OnceValue(func() []Comment { return f.CommentsIn(Span{1, len(f.lineStarts())}) })
 	f.imports = sync.OnceValue(f.findImports)
 	f.tests = sync.OnceValue(f.findTests)
 	f.branches = sync.OnceValue(f.findBranchLiterals)
@@ -93,32 +102,50 @@ func newFile(path, src string, lang *language) *File {
 func (f *File) Close() {}
 
 // Status says how far the file could be understood.
-func (f *File) Status() Status { return f.tree().status }
-
-// StatusReason completes "PATH ..." for a file that is not [Parsed].
-func (f *File) StatusReason() string { return f.tree().reason }
-
-func (f *File) read() *tree {
-	switch {
-	case len(f.src) > maxSourceBytes:
-		return unreadable(fmt.Sprintf("is larger than %d MB", maxSourceBytes>>20))
-	case strings.Contains(f.src[:min(len(f.src), binaryProbeBytes)], "\x00"):
-		return unreadable("is binary")
-	case f.lang == nil:
-		return &tree{status: NoGrammar, reason: "is in a language that Checkpoint cannot parse", comments: lexComments(f.path, f.src)}
-	case strings.HasPrefix(f.src, "version https://git-lfs.github.com/spec/"):
-		return unreadable("is stored in Git LFS")
-	case isMinified(f.src):
-		return unreadable("is minified")
-	}
-	regions := []extent{{0, len(f.src)}}
-	if f.lang.embedded != nil {
-		regions = f.lang.embedded(f.src)
-	}
-	return f.parse(regions)
+func (f *File) Status() Status {
+	status, _ := f.status()
+	return status
 }
 
-func unreadable(reason string) *tree { return &tree{status: Unreadable, reason: reason} }
+// StatusReason completes "PATH ..." for a file that is not [Parsed].
+func (f *File) StatusReason() string {
+	_, reason := f.status()
+	return reason
+}
+
+func (f *File) status() (Status, string) {
+	switch {
+	case f.Obstacle() != "":
+		return Unreadable, f.Obstacle()
+	case f.lang == nil:
+		return NoGrammar, "is in a language that Checkpoint cannot parse"
+	}
+	status, reason := Parsed, ""
+	for _, s := range f.sections() {
+		switch root := s.tree().root; {
+		case root == nil:
+			return Unreadable, fmt.Sprintf("takes more than %v to parse", parseTimeout)
+		case root.broken && status == Parsed:
+			status, reason = Partial, fmt.Sprintf("has syntax that Checkpoint cannot parse near line %d", f.lineAt(root.firstError().start))
+		}
+	}
+	return status, reason
+}
+
+// Obstacle completes "PATH ..." for a file that is seen to be [Unreadable] without parsing it, and is "" for any other.
+func (f *File) Obstacle() string { return f.obstacle() }
+
+func (f *File) findObstacle() string {
+	switch {
+	case len(f.src) > maxSourceBytes:
+		return fmt.Sprintf("is larger than %d MB", maxSourceBytes>>20)
+	case strings.Contains(f.src[:min(len(f.src), binaryProbeBytes)], "\x00"):
+		return "is binary"
+	case f.lang != nil && isMinified(f.src):
+		return "is minified"
+	}
+	return ""
+}
 
 func isMinified(src string) bool {
 	long := 0

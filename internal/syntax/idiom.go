@@ -77,7 +77,7 @@ func (d *Definition) isOverridable() bool {
 	if hasWord(d.modifiers(), "virtual", "open") || says(baseName, nameProse(d.Container)) {
 		return true
 	}
-	if d.owner == nil {
+	if d.owner == nil { // declared outside its type
 		return false
 	}
 	return hasWord(d.owner.modifiers(), "abstract", "interface", "trait", "protocol") ||
@@ -87,8 +87,7 @@ func (d *Definition) isOverridable() bool {
 
 // isOverriddenHere reports whether the file extends d's type and defines d's name again.
 func (d *Definition) isOverriddenHere() bool {
-	index := d.file.definitions()
-	return index.extended[d.Container] && len(index.byName[d.Name]) > 1
+	return d.file.extends(d.Container) && d.file.countNamed(d.Name) > 1
 }
 
 // isHook reports whether d is there because an interface or a framework asks for it, whether or not there is work to do.

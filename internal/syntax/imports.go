@@ -12,7 +12,7 @@ func (f *File) Imports() []Import { return f.imports() }
 
 func (f *File) findImports() []Import {
 	var imports []Import
-	f.tree().root.walk(func(n *node) bool {
+	f.walk(func(n *node) bool {
 		for _, found := range f.lang.imports(n) {
 			if found.Module != "" {
 				found.Line = f.lineAt(n.start)

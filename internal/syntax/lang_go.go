@@ -27,6 +27,7 @@ var langGo = language{
 		roleType:       "type_spec type_alias",
 		roleField:      "field_declaration",
 	},
+	split:     goSplitter.split,
 	refine:    refineGo,
 	declare:   declareGo,
 	idiom:     isGoIdiom,
@@ -34,6 +35,13 @@ var langGo = language{
 	test:      isGoTest,
 	blank:     func(d *Definition) string { return guarded(d, "if true { panic("+removed+") };") },
 	keepAlive: unnamedGoCopy,
+}
+
+var goSplitter = splitter{
+	comments:     []delimiters{slashComment, blockComment},
+	longStrings:  []delimiters{{"`", "`"}},
+	rawStrings:   true,
+	declarations: []string{"func ", "type ", "var ", "const "},
 }
 
 func refineGo(n *node) {

@@ -10,21 +10,21 @@ import (
 )
 
 var (
-	langJavaScript = ecmaScript("JavaScript", javascript.GetLanguage, nil, ".js", ".jsx", ".mjs", ".cjs")
-	langTypeScript = ecmaScript("TypeScript", typescript.GetLanguage, nil, ".ts", ".mts", ".cts")
-	langTSX        = ecmaScript("TSX", tsx.GetLanguage, nil, ".tsx")
+	langJavaScript = ecmaScript("JavaScript", javascript.GetLanguage, scriptSplitter.split, ".js", ".jsx", ".mjs", ".cjs")
+	langTypeScript = ecmaScript("TypeScript", typescript.GetLanguage, scriptSplitter.split, ".ts", ".mts", ".cts")
+	langTSX        = ecmaScript("TSX", tsx.GetLanguage, scriptSplitter.split, ".tsx")
 	langVue        = ecmaScript("Vue", typescript.GetLanguage, scriptElements, ".vue")
 	langSvelte     = ecmaScript("Svelte", typescript.GetLanguage, scriptElements, ".svelte")
 )
 
-func ecmaScript(name string, grammar func() *sitter.Language, embedded func(string) []extent, extensions ...string) language {
+func ecmaScript(name string, grammar func() *sitter.Language, split func(string) []extent, extensions ...string) language {
 	return language{
 		name:         name,
 		extensions:   extensions,
 		interpreters: []string{"node"},
 		grammar:      grammar,
 		roles:        &ecmaScriptRoles,
-		embedded:     embedded,
+		split:        split,
 		refine:       refineECMAScript,
 		declare:      declareECMAScript,
 		idiom:        isECMAScriptIdiom,
@@ -33,6 +33,13 @@ func ecmaScript(name string, grammar func() *sitter.Language, embedded func(stri
 		constructors: []string{"constructor"},
 		specs:        true,
 	}
+}
+
+var scriptSplitter = splitter{
+	comments:     []delimiters{slashComment, blockComment},
+	longStrings:  []delimiters{{"`", "`"}},
+	scriptSyntax: true,
+	declarations: []string{"export ", "function ", "async function ", "class ", "const ", "interface ", "@"},
 }
 
 var ecmaScriptRoles = roleTable{

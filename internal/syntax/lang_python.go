@@ -26,6 +26,7 @@ var langPython = language{
 		roleType:       "class_definition",
 		rolePrefix:     "decorated_definition",
 	},
+	split:        pythonSplitter.split,
 	refine:       refinePython,
 	declare:      declarePython,
 	idiom:        isPythonIdiom,
@@ -34,6 +35,12 @@ var langPython = language{
 	blank:        func(d *Definition) string { return indented(d, "raise NotImplementedError("+removed+")") },
 	constructors: []string{"__init__", "__post_init__"},
 	bareNew:      true,
+}
+
+var pythonSplitter = splitter{
+	comments:     []delimiters{hashComment},
+	longStrings:  []delimiters{{`"""`, `"""`}, {"'''", "'''"}},
+	declarations: []string{"def ", "async def ", "class ", "@"},
 }
 
 func refinePython(n *node) {
@@ -73,6 +80,10 @@ func isPythonIdiom(d *Definition) bool {
 	if d.owner != nil && slices.ContainsFunc(d.owner.supertypes(), func(name string) bool { return name == "Protocol" || name == "Interface" }) {
 		return true
 	}
+	return isConditionalPython(d)
+}
+
+func isConditionalPython(d *Definition) bool {
 	return d.node.ancestor(func(n *node) bool { return n.is(roleIf) || n.isKind("except_clause") }) != nil
 }
 
@@ -98,21 +109,21 @@ func isPythonTest(d *Definition, t *testCase) bool {
 	if !strings.HasPrefix(d.Name, "test") || d.nested || d.decoratedWith("fixture") || !d.file.inTests {
 		return false
 	}
-	index := d.file.definitions()
 	for _, container := range []string{"", d.Container} {
-		for _, mark := range index.qualified[[2]string{container, "pytestmark"}] {
+		for _, mark := range d.file.members(container, "pytestmark") {
 			value := mark.node.child("right")
 			t.marks = t.and(marksOf(append([]*node{value}, value.children()...)))
 		}
-		for _, flag := range index.qualified[[2]string{container, "__test__"}] {
+		for _, flag := range d.file.members(container, "__test__") {
 			t.Hidden = t.Hidden || flag.node.child("right").source() == "False"
 		}
 	}
-	if owner := d.owner; owner != nil && !strings.HasPrefix(owner.Name, "Test") && len(owner.supertypes()) == 0 && !index.extended[owner.Name] {
+	if owner := d.owner; owner != nil && !strings.HasPrefix(owner.Name, "Test") && len(owner.supertypes()) == 0 && !d.file.extends(owner.Name) {
 		t.Hidden = true
 	}
 	// A later definition of the name takes this one's place.
-	namesakes := index.qualified[[2]string{d.Container, d.Name}]
-	t.Hidden = t.Hidden || namesakes[len(namesakes)-1] != d && namesakes[len(namesakes)-1].outer.parent == d.outer.parent
+	t.Hidden = t.Hidden || slices.ContainsFunc(d.file.members(d.Container, d.Name), func(other *Definition) bool {
+		return other.Line > d.Line && other.holder == d.holder && !isConditionalPython(other)
+	})
 	return true
 }

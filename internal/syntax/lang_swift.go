@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/smacker/go-tree-sitter/swift"
@@ -78,7 +79,8 @@ func declareSwift(s scope, n *node) bool {
 
 // isSwiftIdiom covers the initialiser that UIKit demands of views that are never read from a storyboard, and protocols' defaults.
 func isSwiftIdiom(d *Definition) bool {
-	return d.Name == "init" && hasWord(header(d.node), "NSCoder") || d.owner != nil && d.owner.node.isKind("protocol_declaration")
+	return d.Name == "init" && hasWord(header(d.node), "NSCoder") ||
+		slices.ContainsFunc(d.file.members("", d.Container), func(t *Definition) bool { return t.node.isKind("protocol_declaration") })
 }
 
 func swiftImports(n *node) []Import {

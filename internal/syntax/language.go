@@ -37,8 +37,8 @@ type language struct {
 	grammar      func() *sitter.Language
 	roles        *roleTable
 
-	// embedded finds the code in a file that is mostly something else.
-	embedded func(src string) []extent
+	// split finds the parts of a file that can be parsed on their own.
+	split func(src string) []extent
 	// downgrade rewrites syntax that is newer than the grammar, keeping every offset.
 	downgrade func(src string) string
 	// refine corrects the role of a node where its kind does not tell. It sees children but no parent.

@@ -74,17 +74,22 @@ func commentEnd(src string, i int, comments []delimiters) int {
 		if i > 0 && (comment == hashComment && !strings.Contains(" \t\n", src[i-1:i]) || comment == slashComment && src[i-1] == ':') {
 			continue
 		}
-		from := i + len(comment.open)
-		length := strings.Index(src[from:], comment.close)
-		switch {
-		case length < 0:
-			return len(src)
-		case comment.close == "\n":
-			return from + length
-		}
-		return from + length + len(comment.close)
+		return comment.end(src, i)
 	}
 	return i
+}
+
+// end is the end of the comment that opens at i.
+func (d delimiters) end(src string, i int) int {
+	from := i + len(d.open)
+	length := strings.Index(src[from:], d.close)
+	switch {
+	case length < 0:
+		return len(src)
+	case d.close == "\n":
+		return from + length
+	}
+	return from + length + len(d.close)
 }
 
 // maxLexedString bounds the search for a closing quote, which a long line could repeat for every quote in it.

@@ -104,7 +104,7 @@ func hasMarker(text string) bool {
 
 // comments lists the comments directly above d, inside it, and after it on its last line.
 func (d *Definition) comments() []extent {
-	f, all := d.file, d.file.tree().comments
+	f, all := d.file, d.section.tree().comments
 	first, end := firstEndingAfter(all, d.start), firstEndingAfter(all, d.outer.end)
 	if end < len(all) && f.lineAt(all[end].start) == d.Span.End {
 		end++
@@ -122,7 +122,7 @@ func (d *Definition) comments() []extent {
 // documentation is the first comment on a type, if it stands before any member.
 func (d *Definition) documentation() string {
 	comments := d.comments()
-	if len(comments) == 0 || len(d.Members) > 0 && d.file.lineAt(comments[0].start) >= d.Members[0].Span.Start {
+	if first := bodyOf(d.node).kid(0); len(comments) == 0 || first != nil && comments[0].start > first.start {
 		return ""
 	}
 	text := d.file.text(comments[0])

@@ -6,39 +6,6 @@ import (
 	"strings"
 )
 
-type definitionIndex struct {
-	all       []*Definition
-	byName    map[string][]*Definition
-	qualified map[[2]string][]*Definition // by container and name
-	extended  map[string]bool             // names that a type's header mentions besides its own
-}
-
-func (f *File) findDefinitions() *definitionIndex {
-	index := &definitionIndex{byName: map[string][]*Definition{}, qualified: map[[2]string][]*Definition{}, extended: map[string]bool{}}
-	scope{file: f, index: index}.visitChildren(f.tree().root)
-	slices.SortStableFunc(index.all, func(a, b *Definition) int { return cmp.Compare(a.nameStart, b.nameStart) })
-
-	types := map[string]*Definition{}
-	for _, d := range index.all {
-		index.byName[d.Name] = append(index.byName[d.Name], d)
-		if d.Kind == Type {
-			types[d.Name] = cmp.Or(types[d.Name], d)
-			for _, name := range d.supertypes() {
-				index.extended[name] = true
-			}
-		}
-	}
-	for _, d := range index.all {
-		if d.owner == nil && d.isMethod() && d.Kind != Type {
-			d.owner = types[d.Container]
-		}
-		if d.owner != nil {
-			d.owner.Members = append(d.owner.Members, d)
-		}
-	}
-	return index
-}
-
 // supertypes lists the names that follow a type's own in its header.
 func (d *Definition) supertypes() []string {
 	if body := bodyOf(d.node); body != nil && body.start > d.nameStart {
@@ -50,6 +17,7 @@ func (d *Definition) supertypes() []string {
 // scope is a place in a file where definitions are being collected.
 type scope struct {
 	file       *File
+	section    *section
 	index      *definitionIndex
 	container  string
 	holder     *node
@@ -105,12 +73,10 @@ func (s scope) add(kind Kind, name string, at, declaration *node) *Definition {
 	d := &Definition{
 		Name: strings.Trim(name, "`"), Container: s.container, Kind: kind,
 		Span: s.file.spanOf(extent{start, outer.end}), Line: s.file.lineAt(at.start),
-		file: s.file, node: declaration, outer: outer, start: start, nameStart: at.start,
+		file: s.file, section: s.section, node: declaration, outer: outer, start: start, nameStart: at.start,
 		holder: s.holder, owner: s.owner, namespaces: s.namespaces, nested: s.local || s.function != nil,
 	}
-	s.index.all = append(s.index.all, d)
-	key := [2]string{d.Container, d.Name}
-	s.index.qualified[key] = append(s.index.qualified[key], d)
+	s.index.add(d)
 	return d
 }
 
@@ -165,7 +131,7 @@ func (s scope) addValue(name, declaration *node) {
 // addInstanceField records a field that a method makes by assigning to it, unless it is known already.
 func (s scope) addInstanceField(name, assignment *node) {
 	method := s.function
-	if method == nil || method.owner == nil || s.index.qualified[[2]string{method.Container, strings.TrimLeft(name.source(), "@")}] != nil {
+	if method == nil || method.owner == nil || s.index.byMember[member{method.Container, strings.TrimLeft(name.source(), "@")}] != nil {
 		return
 	}
 	s = s.insideType(method.Container, method.holder)

@@ -66,9 +66,6 @@ func (m marks) and(other marks) marks {
 func (f *File) Tests() []*Test { return f.tests() }
 
 func (f *File) findTests() []*Test {
-	if f.tree().root == nil {
-		return nil
-	}
 	var cases []*testCase
 	for _, d := range f.Definitions() {
 		if d.Kind == Function && f.lang.test != nil {
@@ -77,14 +74,18 @@ func (f *File) findTests() []*Test {
 			}
 		}
 	}
-	if f.lang.specs {
-		cases = append(cases, f.specsIn(f.tree().root, nil, marks{})...)
+	skipsAll := false
+	for _, s := range f.sections() {
+		root := s.tree().root
+		if root != nil && f.lang.specs {
+			cases = append(cases, f.specsIn(root, nil, marks{})...)
+		}
+		skipsAll = skipsAll || slices.ContainsFunc(root.children(), func(n *node) bool { return isSkip(n.unwrap()) })
 	}
 	slices.SortStableFunc(cases, func(a, b *testCase) int { return cmp.Compare(a.node.start, b.node.start) })
 
 	counter := &assertionCounter{file: f, helpers: map[*Definition]int{}}
 	var tests []*Test
-	skipsAll := slices.ContainsFunc(f.tree().root.kids, func(n *node) bool { return isSkip(n.unwrap()) })
 	for _, t := range cases {
 		t.skipped = t.skipped || skipsAll
 		t.judge(counter)

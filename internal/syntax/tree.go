@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"time"
 
@@ -10,16 +9,14 @@ import (
 )
 
 const (
-	parseTimeout = 5 * time.Second
+	parseTimeout = 10 * time.Second // for all sections of a file
 	// Whatever is nested deeper counts as a syntax error, which bounds every recursion over the tree.
 	maxDepth = 300
 )
 
-// tree is what parsing a file yields. It holds no memory of the parser's.
+// tree is what parsing a section yields. It holds no memory of the parser's.
 type tree struct {
-	status   Status
-	reason   string
-	root     *node    // nil unless Parsed or Partial
+	root     *node    // nil without a grammar, and when time ran out
 	comments []extent // in source order
 }
 
@@ -31,10 +28,7 @@ func takeParser() *sitter.Parser {
 	case parser := <-idleParsers:
 		return parser
 	default:
-		parser := sitter.NewParser()
-		// A cancellable context would do too, but it makes a reused parser fail at random.
-		parser.SetOperationLimit(int(parseTimeout.Microseconds()))
-		return parser
+		return sitter.NewParser()
 	}
 }
 
@@ -47,53 +41,40 @@ func releaseParser(parser *sitter.Parser) {
 	}
 }
 
-// parse reads the given regions of the file as one program.
-func (f *File) parse(regions []extent) *tree {
-	if len(regions) == 0 {
-		return &tree{status: Parsed, root: &node{}}
+func (f *File) parse(region extent) *tree {
+	if f.lang == nil {
+		return &tree{comments: lexComments(f.path, f.src)}
+	}
+	src := f.text(region)
+	if f.lang.downgrade != nil {
+		src = f.lang.downgrade(src)
 	}
 	parser := takeParser()
 	defer releaseParser(parser)
 	grammar := f.lang.load()
 	parser.SetLanguage(grammar.language)
-	parser.SetIncludedRanges(f.ranges(regions))
-	src := f.src
-	if f.lang.downgrade != nil {
-		src = f.lang.downgrade(src)
-	}
+	// A context with a deadline would do too, but it makes a reused parser fail at random.
+	parser.SetOperationLimit(max(1, int((parseTimeout - time.Duration(f.parseTime.Load())).Microseconds())))
+
+	began := time.Now()
 	parsed, err := parser.ParseCtx(context.Background(), nil, []byte(src))
+	f.parseTime.Add(int64(time.Since(began)))
 	if err != nil {
-		return unreadable(fmt.Sprintf("took more than %v to parse", parseTimeout))
+		return &tree{}
 	}
 	defer parsed.Close()
 	cursor := sitter.NewTreeCursor(parsed.RootNode())
 	defer cursor.Close()
 
-	c := copier{file: f, grammar: grammar, cursor: cursor}
-	t := &tree{status: Parsed, root: c.copy(cursor.CurrentNode(), 0, true)}
-	t.comments = c.comments
-	if t.root.broken {
-		t.status = Partial
-		t.reason = fmt.Sprintf("has syntax that Checkpoint cannot parse near line %d", f.lineAt(t.root.firstError().start))
-	}
-	return t
-}
-
-func (f *File) ranges(regions []extent) []sitter.Range {
-	point := func(offset int) sitter.Point {
-		line := f.lineAt(offset)
-		return sitter.Point{Row: uint32(line - 1), Column: uint32(offset - f.lineExtent(line).start)}
-	}
-	ranges := make([]sitter.Range, len(regions))
-	for i, r := range regions {
-		ranges[i] = sitter.Range{StartByte: uint32(r.start), EndByte: uint32(r.end), StartPoint: point(r.start), EndPoint: point(r.end)}
-	}
-	return ranges
+	c := copier{file: f, region: region, grammar: grammar, cursor: cursor}
+	root := c.copy(cursor.CurrentNode(), 0, true)
+	return &tree{root, c.comments}
 }
 
 // copier moves a tree from C to Go in one pass, leaving out punctuation and keywords.
 type copier struct {
 	file     *File
+	region   extent
 	grammar  *grammar
 	cursor   *sitter.TreeCursor
 	comments []extent
@@ -104,8 +85,8 @@ func (c *copier) copy(from *sitter.Node, depth int, mayBeBroken bool) *node {
 	if symbol.role == roleIgnored && depth > 0 {
 		return nil
 	}
-	end := min(int(from.EndByte()), len(c.file.src))
-	n := &node{kind: symbol.kind, role: symbol.role, extent: extent{min(int(from.StartByte()), end), end}}
+	end := min(c.region.start+int(from.EndByte()), c.region.end)
+	n := &node{kind: symbol.kind, role: symbol.role, extent: extent{min(c.region.start+int(from.StartByte()), end), end}}
 	if n.role == roleComment {
 		c.comments = append(c.comments, n.extent)
 		return nil

@@ -1,0 +1,80 @@
+package syntax
+
+import (
+	"iter"
+	"math/bits"
+	"sort"
+	"sync"
+)
+
+// section is a run of whole top-level declarations. Parsing is by far the
+// dearest step, so each section is parsed on its own, when first asked about.
+// A syntax error also spoils no more than its section.
+type section struct {
+	extent
+	tree        func() *tree
+	definitions func() *definitionIndex
+	quoted      func() []extent
+}
+
+// maxSections lets a set of sections fit in one word.
+const maxSections = 64
+
+func (f *File) findSections() []*section {
+	if f.Obstacle() != "" {
+		return nil
+	}
+	regions := []extent{{0, len(f.src)}}
+	if f.lang != nil && f.lang.split != nil {
+		regions = f.lang.split(f.src)
+	}
+	sections := make([]*section, min(len(regions), maxSections))
+	for i := range sections {
+		s := &section{extent: regions[i]}
+		s.tree = sync.OnceValue(func() *tree { return f.parse(s.extent) })
+		s.definitions = sync.OnceValue(func() *definitionIndex { return f.findDefinitions(s) })
+		s.quoted = sync.OnceValue(func() []extent { return findQuoted(s.tree().root) })
+		sections[i] = s
+	}
+	return sections
+}
+
+// sectionsIn lists the sections that overlap e.
+func (f *File) sectionsIn(e extent) []*section {
+	all := f.sections()
+	first := sort.Search(len(all), func(i int) bool { return all[i].end > e.start })
+	end := sort.Search(len(all), func(i int) bool { return all[i].start >= e.end })
+	return all[first:max(first, end)]
+}
+
+// sectionsWith yields the sections in which a name may stand.
+func (f *File) sectionsWith(name string) iter.Seq[*section] {
+	all := f.sections()
+	set := uint64(1)<<len(all) - 1
+	if word := firstName(name); word != "" && len(all) > 1 {
+		set = f.words()[word]
+	}
+	return func(yield func(*section) bool) {
+		for rest := set; rest != 0 && yield(all[bits.TrailingZeros64(rest)]); {
+			rest &= rest - 1
+		}
+	}
+}
+
+// indexWords maps each word to the set of sections that hold it.
+func (f *File) indexWords() map[string]uint64 {
+	words := map[string]uint64{}
+	for i, s := range f.sections() {
+		for _, word := range identifiers(f.text(s.extent)) {
+			words[word] |= 1 << i
+		}
+	}
+	return words
+}
+
+// walk visits every node of the file.
+func (f *File) walk(visit func(*node) bool) {
+	for _, s := range f.sections() {
+		s.tree().root.walk(visit)
+	}
+}
