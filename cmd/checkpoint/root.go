@@ -25,7 +25,27 @@ func newRootCommand() *cobra.Command {
 		newKeygenCommand(),
 	)
 
-	addGroup(root, "Work on tasks")
+	addGroup(root, "Work on tasks",
+		newInitCommand(),
+		newListCommand(),
+		newStatusCommand(),
+		newStartCommand(),
+		newClaimCommand(),
+		newDoneCommand(),
+		newHandoffCommand(),
+		newGateCommand(),
+		newHookCommand(),
+	)
+
+	addGroup(root, "Go back, look on and tidy up",
+		newLogCommand(),
+		newRollbackCommand(),
+		newSnapshotCommand(),
+		newUICommand(),
+		newReportCommand(),
+		newGCCommand(),
+		newDoctorCommand(),
+	)
 
 	addGroup(root, "Run on GitHub",
 		newServeCommand(),

@@ -93,7 +93,9 @@ func (s scenario) checkTasks(t *testing.T, reported []checks.Task) {
 	for _, directive := range s.directives["task"] {
 		words := strings.Fields(directive)
 		key, verdicts := words[0], words[1]
-		at := slices.IndexFunc(unmatched, func(task checks.Task) bool { return key == task.ID || key == fmt.Sprintf("%s:%d", task.File, task.Line) })
+		at := slices.IndexFunc(unmatched, func(task checks.Task) bool {
+			return key == task.ID || key == fmt.Sprintf("%s:%d", task.File, task.Line)
+		})
 		if at < 0 {
 			t.Errorf("task %s was not reported", key)
 			continue

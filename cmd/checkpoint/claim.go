@@ -1,0 +1,43 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/org/checkpoint-action/internal/loop/progress"
+	"github.com/org/checkpoint-action/internal/terminal"
+)
+
+func newClaimCommand() *cobra.Command {
+	var agent string
+	command := &cobra.Command{
+		Use:   "claim ID TARGET...",
+		Short: "Log where a task's work is",
+		Long: `Log a CLAIM: the places that verification will look at, beside those that the
+task names. A target is path, dir/, path:Symbol, path:Type.method or path:10-40.
+Only a task's latest claim counts.`,
+		Example: "  checkpoint claim 1.2 src/auth/hash.py:hash_password tests/test_hash.py",
+		Args:    takes,
+		RunE: inWorkspace(func(call loopCall) error {
+			here, err := os.Getwd()
+			if err != nil {
+				return err
+			}
+			claimed, err := progress.Claim(call.cmd.Context(), call.ws, call.args[0], agent, here, call.args[1:])
+			if err != nil {
+				return err
+			}
+			call.out.Linef("Claimed for %s:", claimed.Key)
+			for _, target := range claimed.Targets {
+				call.out.Line(2, terminal.Plain.Text(target))
+			}
+			for _, path := range claimed.Absent {
+				call.out.Line(0, terminal.Yellow.Text(path+" does not exist; if that is a slip, claim again."))
+			}
+			return nil
+		}),
+	}
+	addAgentFlag(command, &agent)
+	return command
+}

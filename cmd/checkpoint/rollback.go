@@ -1,0 +1,52 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/org/checkpoint-action/internal/loop/steps"
+	"github.com/org/checkpoint-action/internal/terminal"
+)
+
+func newRollbackCommand() *cobra.Command {
+	var agent string
+	var dryRun bool
+	command := &cobra.Command{
+		Use:   "rollback ID",
+		Short: "Revert the steps after a task's step",
+		Long: `Revert the steps after ID in one new commit, and reopen their tasks. History is
+never rewritten, and commits that are not steps stay. On a conflict nothing
+changes. ID is a step's task or its sha, as in "checkpoint log".`,
+		Example: "  checkpoint rollback 1.1 --dry-run",
+		Args:    takes,
+		RunE: inWorkspace(func(call loopCall) error {
+			done, err := steps.Rollback(call.cmd.Context(), call.ws, call.args[0], agent, dryRun)
+			if err == nil {
+				printRollback(call, done, dryRun)
+			}
+			return err
+		}),
+	}
+	addAgentFlag(command, &agent)
+	addDryRunFlag(command, &dryRun)
+	return command
+}
+
+func printRollback(call loopCall, done steps.RolledBack, dryRun bool) {
+	switch count := terminal.Count(len(done.Reverted), "step"); {
+	case len(done.Reverted) == 0:
+		call.out.Linef("No step follows %s, so there is nothing to revert.", done.To.Task)
+		return
+	case dryRun:
+		call.out.Linef("Rolling back to %s would revert %s:", done.To.Task, count)
+	default:
+		call.out.Linef("Rolled back to %s. Commit %.7s reverts %s:", done.To.Task, done.Commit, count)
+	}
+	for _, step := range done.Reverted {
+		call.out.Line(2, terminal.Plain.Text(step.String()))
+	}
+	call.listChanges(done.Changes)
+	if done.Kept > 0 {
+		call.out.Linef("Not reverted, as they are no steps: %s after %s.", terminal.Count(done.Kept, "other commit"), done.To.Task)
+	}
+	call.noteDryRun(dryRun)
+}

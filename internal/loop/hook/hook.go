@@ -1,0 +1,109 @@
+// Package hook decides whether an agent may stop, or must go back to tasks that
+// it has called done and that are not.
+package hook
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+
+	"github.com/org/checkpoint-action/internal/escape"
+	"github.com/org/checkpoint-action/internal/loop/agents"
+	"github.com/org/checkpoint-action/internal/loop/workspace"
+)
+
+// maxRounds is how often in a row an agent is sent back.
+const maxRounds = 3
+
+var errOutOfRounds = errors.New("the work still fails after three rounds; see `checkpoint status`")
+
+// session is what the hook remembers of one conversation. Agents report rounds
+// too unreliably to be asked.
+type session struct {
+	workspace.Versioned
+	Rounds int `json:"rounds"`
+	// Settled is the fingerprint of the working tree at the last stop allowed.
+	Settled string `json:"settled"`
+}
+
+// Serve answers one call of the agent's stop hook. Whatever goes wrong is told
+// to the user and lets the agent stop, so that nothing can trap it.
+func Serve(ctx context.Context, agent agents.Agent, input io.Reader, output, user io.Writer) error {
+	reason, err := decide(ctx, agent, input)
+	if err != nil {
+		reason = ""
+		fmt.Fprintln(user, "checkpoint: letting the agent stop:", escape.Text(err.Error()))
+	}
+	return agent.Answer(output, reason)
+}
+
+// decide gives the reason to send the agent back, or none.
+func decide(ctx context.Context, agent agents.Agent, input io.Reader) (_ string, err error) {
+	defer func() {
+		if crash := recover(); crash != nil {
+			err = fmt.Errorf("internal error: %v", crash)
+		}
+	}()
+	stop, err := agents.ReadStop(input)
+	if err != nil || stop.Interrupted {
+		return "", err
+	}
+	ws, err := open(ctx, stop.Folders)
+	if err != nil {
+		return "", err
+	}
+	defer ws.Close()
+	if senderHasOwnHook(ws, agent, stop) {
+		return "", nil
+	}
+	return playRound(ctx, ws, agent, stop.Session)
+}
+
+func playRound(ctx context.Context, ws *workspace.Workspace, agent agents.Agent, sessionID string) (string, error) {
+	present, err := fingerprint(ctx, ws)
+	if err != nil {
+		return "", err
+	}
+	name := path.Join(workspace.SessionsDir, fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(sessionID))))
+	var state session
+	if ws.Load(name, &state) != nil {
+		state = session{} // it is only a cache and a count
+	}
+	if state.Settled == present {
+		return "", nil
+	}
+	found, err := inspect(ctx, ws, agent.Name)
+	switch {
+	case err != nil || !found.hasTaskFiles:
+		return "", err
+	case len(found.failures) == 0:
+		return "", ws.Save(name, &session{Settled: present})
+	case state.Rounds >= maxRounds:
+		return "", errors.Join(errOutOfRounds, ws.Save(name, &session{Settled: present}))
+	}
+	// A round that cannot be counted is an error, or there would be no last one.
+	return reason(found.failures, state.Rounds+1), ws.Save(name, &session{Rounds: state.Rounds + 1})
+}
+
+func open(ctx context.Context, folders []string) (ws *workspace.Workspace, err error) {
+	for _, folder := range folders {
+		if ws, err = workspace.Open(ctx, folder); err == nil {
+			break
+		}
+	}
+	return ws, err
+}
+
+// senderHasOwnHook spots an agent that runs another's hook beside its own, which
+// would verify twice and use up the rounds.
+func senderHasOwnHook(ws *workspace.Workspace, agent agents.Agent, stop agents.Stop) bool {
+	sender, err := agents.Find(stop.Sender)
+	if err != nil || sender.Name == agent.Name {
+		return false
+	}
+	settings, err := ws.Read(sender.SettingsFile)
+	return err == nil && sender.HasHook(settings)
+}

@@ -1,0 +1,97 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/org/checkpoint-action/checks"
+	"github.com/org/checkpoint-action/internal/agentlog"
+	"github.com/org/checkpoint-action/internal/config"
+	"github.com/org/checkpoint-action/internal/escape"
+	"github.com/org/checkpoint-action/internal/loop/workspace"
+	"github.com/org/checkpoint-action/internal/tasklist"
+)
+
+type inspection struct {
+	// A hook from the user's own settings runs in every repository, and must
+	// leave no trace in one without task files.
+	hasTaskFiles bool
+	failures     []string
+}
+
+// inspect verifies what the agent has called done: the new ticks, and the tasks
+// in progress that it has claimed or tried to finish.
+func inspect(ctx context.Context, ws *workspace.Workspace, agent string) (inspection, error) {
+	tasks, err := ws.Tasks(ctx)
+	if fault, ok := errors.AsType[*config.Error](err); ok {
+		// The agent can mend this, and breaking it must be no way out.
+		return inspection{hasTaskFiles: true, failures: []string{fault.Error() + " [bad-config]"}}, nil
+	}
+	if err != nil || len(tasks.Files) == 0 {
+		return inspection{}, err
+	}
+	bases, err := ws.Bases(ctx, "")
+	if err != nil {
+		return inspection{}, err
+	}
+	request, hasClaims, err := calledDone(ctx, ws, bases.Step, tasks)
+	if err != nil {
+		return inspection{}, err
+	}
+	found := inspection{hasTaskFiles: true}
+	if hasClaims {
+		request.Agent = agent
+		result, err := ws.Verify(ctx, bases.Step, request)
+		if err != nil {
+			return inspection{}, err
+		}
+		if _, err := ws.SaveRun(workspace.ByHook, result); err != nil {
+			return inspection{}, err
+		}
+		found.failures = workspace.Failures(result)
+		if result.Gate == checks.GatePass && len(result.Findings) == 0 && !tasks.InFlight() {
+			bases.Step = bases.Unpinned
+		}
+	}
+	return found, ws.Locked(ctx, func() error { return ws.Pin(bases) })
+}
+
+// calledDone is the request that takes those tasks, and whether there are any.
+// With none, not even the configured checks run: the agent has claimed nothing.
+func calledDone(ctx context.Context, ws *workspace.Workspace, base workspace.Base, tasks workspace.Tasks) (checks.Request, bool, error) {
+	entries, err := ws.Log()
+	if err != nil {
+		return checks.Request{}, false, err
+	}
+	var keys []string
+	latest := tasks.Latest(entries)
+	for _, task := range tasks.Tasks {
+		if status := latest[task].Status; task.Mark == tasklist.InProgress && (status == agentlog.Claim || status == agentlog.Failed) {
+			keys = append(keys, tasks.Key(task))
+		}
+	}
+	ticks, err := ws.Verify(ctx, base, checks.Request{NoRun: true})
+	if err != nil || len(keys) == 0 {
+		return checks.Request{}, len(ticks.Tasks) > 0, err
+	}
+	for _, ticked := range ticks.Tasks {
+		if task := tasks.At(ticked.File, ticked.Line); task != nil {
+			keys = append(keys, tasks.Key(task))
+		}
+	}
+	return checks.Request{IDs: keys}, true, nil
+}
+
+func reason(failures []string, round int) string {
+	const most = 6
+	var text strings.Builder
+	fmt.Fprintf(&text, "Checkpoint: work that you have called done does not verify (round %d of %d).\n", round, maxRounds)
+	for _, line := range workspace.First(most, failures) {
+		fmt.Fprintf(&text, "- %s\n", escape.Line(line))
+	}
+	text.WriteString("Fix this, then run `checkpoint done ID`, which gives the details. " +
+		"If you cannot, set the task's box to [ ], or to [!] with the reason, and tell the user.")
+	return text.String()
+}

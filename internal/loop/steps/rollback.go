@@ -1,0 +1,185 @@
+package steps
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/loop/workspace"
+	"github.com/org/checkpoint-action/internal/tasklist"
+)
+
+// RolledBack says what a rollback did, or would do.
+type RolledBack struct {
+	To Step
+	// Reverted holds the later steps, the newest first.
+	Reverted []Step
+	Changes  []workspace.FileChange
+	// Kept counts the later commits that are not steps, and so stay.
+	Kept int
+	// Commit is empty after a dry run, and where there was nothing to revert.
+	Commit string
+}
+
+// rollback is one rollback under way.
+type rollback struct {
+	RolledBack
+	ws    *workspace.Workspace
+	agent string
+	now   time.Time
+	head  git.Commit
+	tasks workspace.Tasks
+	// reopened holds the tasks that no remaining step stands for.
+	reopened []*tasklist.Task
+}
+
+// Rollback reverts the steps after the named one, in one new commit. It works
+// out the whole result before it touches a file, so a conflict changes nothing.
+//
+// Task files and the log are not reverted as text: marks on neighbouring lines
+// would conflict, and the log only grows. The tasks are reopened instead.
+func Rollback(ctx context.Context, ws *workspace.Workspace, key, agent string, dryRun bool) (RolledBack, error) {
+	r := &rollback{ws: ws, agent: agent, now: ws.Now()}
+	err := ws.Locked(ctx, func() error {
+		if err := r.choose(ctx, key); err != nil || len(r.Reverted) == 0 {
+			return err
+		}
+		index, err := ws.IndexOf(ctx, r.head.Tree)
+		if err != nil {
+			return err
+		}
+		defer index.Close()
+		reverted, err := r.revertCode(ctx, index)
+		if err != nil {
+			return err
+		}
+		if err := r.checkWorkingTree(ctx, reverted); err != nil || dryRun {
+			return err
+		}
+		if err := r.prepareCommit(ctx, index); err != nil {
+			return err
+		}
+		return r.apply(context.WithoutCancel(ctx), reverted)
+	})
+	return r.RolledBack, err
+}
+
+// choose finds the step to go back to, and the steps of this branch after it.
+func (r *rollback) choose(ctx context.Context, key string) error {
+	if err := CheckIdle(ctx, r.ws); err != nil {
+		return err
+	}
+	all, err := List(ctx, r.ws)
+	if err != nil {
+		return err
+	}
+	standing := slices.DeleteFunc(slices.Clone(all), func(step Step) bool { return step.RolledBack })
+	if r.To, err = find(standing, key); err != nil {
+		return err
+	}
+	if r.head, err = r.ws.Head(); err != nil {
+		return err
+	}
+	later, err := r.ws.Repo.Line(ctx, git.Input{}, "rev-list", "--first-parent", r.To.Commit+".."+r.head.ID)
+	if err != nil {
+		return err
+	}
+	for commit := range strings.FieldsSeq(later) {
+		if at := slices.IndexFunc(all, func(step Step) bool { return step.Commit == commit }); at < 0 {
+			r.Kept++
+		} else if !all[at].RolledBack {
+			r.Reverted = append(r.Reverted, all[at])
+		}
+	}
+	if r.tasks, err = r.ws.Tasks(ctx); err != nil {
+		return err
+	}
+	for _, step := range r.Reverted {
+		stands := slices.ContainsFunc(standing, func(other Step) bool { return other.Task == step.Task && !slices.Contains(r.Reverted, other) })
+		if task := r.tasks.Named(step.Task); task != nil && !stands {
+			r.reopened = append(r.reopened, task)
+		}
+	}
+	return nil
+}
+
+// find takes a task's latest step, or a step by its commit.
+func find(steps []Step, key string) (Step, error) {
+	const shortestCommit, mostCandidates = 7, 10
+	var candidates []string
+	for _, step := range slices.Backward(steps) {
+		if strings.EqualFold(step.Task, key) || len(key) >= shortestCommit && strings.HasPrefix(step.Commit, key) {
+			return step, nil
+		}
+		candidates = append(candidates, step.String())
+	}
+	if len(steps) == 0 {
+		return Step{}, errors.New("there are no steps to go back to; `checkpoint done ID --commit` makes them")
+	}
+	return Step{}, fmt.Errorf("there is no step %q; the candidates are:\n  %s", key, strings.Join(workspace.First(mostCandidates, candidates), "\n  "))
+}
+
+// revertCode undoes each step in the private index.
+func (r *rollback) revertCode(ctx context.Context, index *git.Index) (*git.Tree, error) {
+	paths := workspace.WithoutLogs()
+	for _, file := range r.tasks.Files {
+		paths = append(paths, ":(exclude,literal)"+file.Path)
+	}
+	for _, step := range r.Reverted {
+		patch, err := r.ws.Repo.Run(ctx, append([]string{"diff-tree", "--patch", "--binary", "--full-index", step.Commit, step.Commit + "^"}, paths...)...)
+		if err == nil && len(patch) > 0 {
+			_, err = index.Run(ctx, string(patch), "apply", "--cached", "--3way", "--whitespace=nowarn")
+		}
+		if failure, ok := errors.AsType[*git.Error](err); ok && failure.Command == "apply" {
+			return nil, fmt.Errorf("reverting step %s conflicts with later commits (%s), so nothing was changed; "+
+				"run `git revert %.10s` to resolve it by hand", step.Task, complaints(failure), step.Commit)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	reverted, err := index.Tree(ctx)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := r.ws.Repo.Diff(ctx, r.ws.Repo.Tree(r.head.Tree), reverted)
+	r.Changes = workspace.Describe(changes)
+	return reverted, err
+}
+
+// complaints picks the lines that name files out of what git said.
+func complaints(failure *git.Error) string {
+	var found []string
+	for line := range strings.Lines(failure.Stderr) {
+		if label, rest, _ := strings.Cut(strings.TrimSpace(line), " "); label == "U" || label == "error:" {
+			found = append(found, strings.TrimSuffix(rest, " Cannot merge."))
+		}
+	}
+	return strings.Join(found, "; ")
+}
+
+// checkWorkingTree tries the switch on a copy of the index. Uncommitted work
+// may stay, as long as it is not in the way.
+func (r *rollback) checkWorkingTree(ctx context.Context, reverted *git.Tree) error {
+	const cure = "so nothing was changed; commit it, or save it with `checkpoint snapshot create` and remove it"
+	for _, change := range r.Changes {
+		// Git would overwrite an ignored file without a word.
+		if (change.Status == "added" || change.From != "") && r.ws.IsFile(change.Path) {
+			return fmt.Errorf("uncommitted work is in the way (%s), %s", change.Path, cure)
+		}
+	}
+	index, err := r.ws.CopyIndex()
+	if err != nil {
+		return err
+	}
+	defer index.Close()
+	_, _ = index.Run(ctx, "", "update-index", "-q", "--refresh") // it fails for edited files, which the next command judges
+	_, err = index.Run(ctx, "", "read-tree", "--dry-run", "-m", "-u", r.head.Tree, reverted.ID)
+	if failure, ok := errors.AsType[*git.Error](err); ok {
+		return fmt.Errorf("uncommitted work is in the way (%s), %s", complaints(failure), cure)
+	}
+	return err
+}
