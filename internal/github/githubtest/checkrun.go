@@ -16,6 +16,8 @@ type CheckRun struct {
 	Status, Conclusion     string
 	Title, Summary         string
 	Annotations            []Annotation
+	// WorkflowRun is the run whose token made it; 0 for a job's own Check Run or an App's.
+	WorkflowRun int64
 }
 
 // CheckRuns is a copy of the repository's Check Runs, the oldest first.
@@ -96,7 +98,7 @@ func (s *Server) createCheckRun(w http.ResponseWriter, call Call) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	run := &CheckRun{AppID: call.Grant.AppID, HeadSHA: request.HeadSHA, Status: "queued"}
+	run := &CheckRun{AppID: call.Grant.AppID, WorkflowRun: call.Grant.WorkflowRun, HeadSHA: request.HeadSHA, Status: "queued"}
 	request.applyTo(run)
 	call.Repo.add(run)
 	Reply(w, http.StatusCreated, call.Repo.CheckRunJSON(*run))
@@ -105,6 +107,10 @@ func (s *Server) createCheckRun(w http.ResponseWriter, call Call) {
 func updateCheckRun(w http.ResponseWriter, call Call, run *CheckRun) {
 	if run.AppID != call.Grant.AppID {
 		Refuse(w, http.StatusForbidden, fmt.Sprintf("Invalid app_id `%d` - check run can only be modified by the GitHub App that created it.", call.Grant.AppID))
+		return
+	}
+	if run.WorkflowRun != call.Grant.WorkflowRun {
+		Refuse(w, http.StatusForbidden, notAccessible)
 		return
 	}
 	if request, ok := readCheckRunRequest(w, call); ok {

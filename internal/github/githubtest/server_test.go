@@ -81,7 +81,7 @@ func TestCheckRunFieldsAreHeldToGitHubsRules(t *testing.T) {
 func TestUpdatingACheckRun(t *testing.T) {
 	t.Parallel()
 	server, repo, head := newRepo(t)
-	id := repo.AddCheckRun(githubtest.CheckRun{AppID: githubtest.ActionsAppID, Name: "n", HeadSHA: head})
+	id := repo.AddCheckRun(githubtest.CheckRun{AppID: githubtest.ActionsAppID, WorkflowRun: 1, Name: "n", HeadSHA: head})
 	url := fmt.Sprint(server.APIURL, "/repos/acme/shop/check-runs/", id)
 	const update = `{"details_url":"https://example.com","output":{"title":"t","summary":"s","annotations":[
 		{"path":"a","start_line":1,"end_line":1,"annotation_level":"notice","message":"m"}]}}`
@@ -97,6 +97,7 @@ func TestUpdatingACheckRun(t *testing.T) {
 		{"a fork's token", server.Token(githubtest.ForkGrant()), update, 403},
 		{"a person's token", server.Token(githubtest.Grant{Permissions: writes}), update, 403},
 		{"another App", server.Token(githubtest.Grant{AppID: 1, Permissions: writes}), update, 403},
+		{"another workflow run", server.Token(githubtest.Grant{AppID: githubtest.ActionsAppID, WorkflowRun: 2, Permissions: writes}), update, 403},
 		{"another repository's token", server.Token(githubtest.Grant{AppID: githubtest.ActionsAppID, Permissions: writes, Repos: []string{"acme/other"}}), update, 404},
 		{"a new commit", owner, `{"head_sha":"` + head + `"}`, 422},
 		{"its owner", owner, update, 200},

@@ -25,11 +25,13 @@ type Grant struct {
 	Permissions Permissions
 	// Expires is when the token stops working; zero means never.
 	Expires time.Time
+	// WorkflowRun is the run that a GITHUB_TOKEN was issued to.
+	WorkflowRun int64
 }
 
 // WorkflowGrant is the GITHUB_TOKEN of the example workflow.
 func WorkflowGrant() Grant {
-	return Grant{AppID: ActionsAppID, Permissions: Permissions{"contents": "read", "pull_requests": "read", "checks": "write"}}
+	return Grant{AppID: ActionsAppID, WorkflowRun: 1, Permissions: Permissions{"contents": "read", "pull_requests": "read", "checks": "write"}}
 }
 
 // ForkGrant is that token on a pull request from a fork.
