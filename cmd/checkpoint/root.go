@@ -48,6 +48,8 @@ func newRootCommand() *cobra.Command {
 	)
 
 	addGroup(root, "Run on GitHub",
+		newPublishCommand(),
+		newActionCommand(),
 		newServeCommand(),
 		newAppCommand(),
 	)
