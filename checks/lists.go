@@ -84,7 +84,7 @@ func (j *judgement) readLeniently(entry git.Entry) []*tasklist.File {
 		return nil
 	}
 	raw, err := j.change.Repo.Blob(entry.ID, tasklist.MaxSize)
-	if !errors.Is(err, git.ErrTooLarge) {
+	if !errors.Is(err, git.ErrTooLarge) && !errors.Is(err, git.ErrMissing) {
 		j.change.Fail(err)
 	}
 	if !bytes.ContainsRune(raw, '[') {

@@ -62,20 +62,22 @@ func (j *judgement) stubsIn(s *subject, code *locate.Code) []Finding {
 			report([]*syntax.Definition{definition}, func(d *syntax.Definition) bool { return s.task.Declared || s.promises(d) })
 		case definition.Kind == syntax.Type && (s.task.Declared || !namesFunction):
 			methods := functionsOf(definition.Members)
-			if !definition.Body().Kind.IsStub() {
+			if !definition.Body().Kind.IsStub() && code.File.Alters(definition) {
 				methods = s.altered(code.File, methods)
 			}
-			report(methods, s.blocksAmong(methods))
+			report(methods, s.blocksAmong(methods, code.File.Alters(definition) || s.old, true))
 		}
 	}
 	if code.Whole {
 		functions := functionsOf(code.File.Syntax().Definitions())
-		if allStubs(functions) && code.Direct {
-			report(functions, s.blocksAmong(functions))
+		// A file that is ticked and not touched can only be claimed as it stands.
+		worked := s.old || code.File.Edits().Any()
+		if worked {
+			functions = s.altered(code.File, functions)
 		}
-		functions = s.altered(code.File, functions)
+		blocks := s.blocksAmong(functions, worked, j.isOwnFile(s, code.File))
 		if s.task.Declared || code.Direct && !namesFunction {
-			report(slices.DeleteFunc(slices.Clone(functions), func(d *syntax.Definition) bool { return j.belongsToAnother(s, d) }), s.blocksAmong(functions))
+			report(slices.DeleteFunc(functions, func(d *syntax.Definition) bool { return j.belongsToAnother(s, d) || !worked && !blocks(d) }), blocks)
 		}
 	}
 	return findings
@@ -97,12 +99,6 @@ func (s *subject) altered(file *change.File, definitions []*syntax.Definition) [
 	return slices.DeleteFunc(slices.Clone(definitions), func(d *syntax.Definition) bool { return !s.old && !file.Alters(d) })
 }
 
-func allStubs(functions []*syntax.Definition) bool {
-	return len(functions) > 0 && !slices.ContainsFunc(functions, func(d *syntax.Definition) bool {
-		return !d.Body().Kind.IsStub() && d.Body().Kind != syntax.Idiom
-	})
-}
-
 // promises reports whether an inferred task plainly asks for the function.
 func (s *subject) promises(function *syntax.Definition) bool {
 	return slices.ContainsFunc(s.found.Sightings, func(seen *locate.Sighting) bool {
@@ -113,7 +109,7 @@ func (s *subject) promises(function *syntax.Definition) bool {
 // blocksAmong decides for stubs that a task does not name. In a plan, several
 // tasks share a file, so an inferred one is blocked only where the stub is what
 // its title speaks of, or where stubs are a good part of the work.
-func (s *subject) blocksAmong(functions []*syntax.Definition) func(*syntax.Definition) bool {
+func (s *subject) blocksAmong(functions []*syntax.Definition, worked, ownsThem bool) func(*syntax.Definition) bool {
 	stubs, admitted, judged := 0, 0, 0
 	for _, function := range functions {
 		kind := function.Body().Kind
@@ -130,7 +126,8 @@ func (s *subject) blocksAmong(functions []*syntax.Definition) func(*syntax.Defin
 	return func(function *syntax.Definition) bool {
 		words := names.SetOf(names.Stems(function.Name))
 		inTitle := len(words) > 1 && words.Shared(s.claim.Words) == len(words)
-		return s.task.Declared || stubs == judged || isAdmitted(function.Body().Kind) && (inTitle || admitted >= 2 && 3*admitted >= judged)
+		manyStubs := ownsThem && admitted >= 2 && 3*admitted >= judged
+		return s.task.Declared && worked || stubs == judged || isAdmitted(function.Body().Kind) && (inTitle || manyStubs)
 	}
 }
 
@@ -145,17 +142,32 @@ func (j *judgement) belongsToAnother(s *subject, function *syntax.Definition) bo
 	if s.task.Declared || !function.Body().Kind.IsStub() {
 		return false
 	}
-	return j.namedFunctions()[function]
+	return j.claimants().named[function]
 }
 
-func (j *judgement) collectNamed() map[*syntax.Definition]bool {
-	named := map[*syntax.Definition]bool{}
+// claimants says what the judged tasks claim between them.
+type claimants struct {
+	named map[*syntax.Definition]bool
+	// files counts the tasks that name each file.
+	files map[*change.File]int
+}
+
+func (j *judgement) countClaimants() claimants {
+	all := claimants{named: map[*syntax.Definition]bool{}, files: map[*change.File]int{}}
 	for _, s := range j.subjects {
 		for _, code := range s.found.Code {
+			if code.Direct {
+				all.files[code.File]++
+			}
 			for _, definition := range code.Named {
-				named[definition] = true
+				all.named[definition] = true
 			}
 		}
 	}
-	return named
+	return all
+}
+
+// isOwnFile reports whether no other tick of the change names the file.
+func (j *judgement) isOwnFile(s *subject, file *change.File) bool {
+	return s.task.Declared || j.claimants().files[file] == 1
 }

@@ -40,7 +40,7 @@ func (s *subject) weighMiss(seen *locate.Sighting) (severity Severity, matters b
 		return SeverityFailure, true
 	case seen.Inherited:
 		return SeverityWarning, !s.claim.Procedural && len(s.evidence) == 0
-	case seen.Proof != "" && !seen.Optional && (seen.Firm() || len(s.evidence) == 0):
+	case seen.Proof != "" && !seen.Optional:
 		return SeverityFailure, true
 	case seen.Firm() && (seen.Lead || !seen.IsSymbol) || len(s.evidence) == 0 && !seen.Optional:
 		return SeverityWarning, true

@@ -39,7 +39,10 @@ func findPlaceholders(j *judgement, s *subject) []Finding {
 	}
 	tests := j.selectedTests(s)
 	for _, code := range s.found.Code {
-		tests = append(tests, claimedTests(s, code)...)
+		// A folder that prose names may hold a project template's empty test.
+		if s.task.Declared || code.Direct || len(code.Named) > 0 {
+			tests = append(tests, claimedTests(s, code)...)
+		}
 	}
 	placeholders := slices.DeleteFunc(slices.Clone(tests), func(test claimedTest) bool { return test.Placeholder == syntax.NotPlaceholder })
 	if len(placeholders) == 0 {

@@ -10,7 +10,11 @@ func unreadable() rule {
 		onTask: func(_ *judgement, s *subject) []Finding {
 			var findings []Finding
 			for _, seen := range s.found.Sightings {
-				if seen.State == locate.Opaque && !seen.Inherited && (s.task.Declared || seen.Firm()) {
+				switch {
+				case seen.State != locate.Opaque || seen.Inherited || !s.task.Declared && !seen.Firm():
+				case seen.File.IsLost():
+					findings = append(findings, s.onTask(SeverityWarning, "%s, so it was not checked; fetch without a filter", seen.Detail).holding(HoldEvidence))
+				default:
 					findings = append(findings, s.onTask(SeverityWarning, "%s, so it was not checked; name its source, or a test", seen.Detail))
 				}
 			}

@@ -14,7 +14,6 @@ import (
 	"github.com/org/checkpoint-action/internal/config"
 	"github.com/org/checkpoint-action/internal/git"
 	"github.com/org/checkpoint-action/internal/locate"
-	"github.com/org/checkpoint-action/internal/syntax"
 	"github.com/org/checkpoint-action/internal/tasklist"
 )
 
@@ -61,9 +60,8 @@ type judgement struct {
 	subjects []*subject
 	// references finds the users of new code, for the rule unused.
 	references func() *change.Search
-	// namedFunctions holds the definitions that any task names.
-	namedFunctions func() map[*syntax.Definition]bool
-	execution      execution
+	claimants  func() claimants
+	execution  execution
 }
 
 // subject is one task under judgement.
@@ -104,7 +102,7 @@ func (j *judgement) locate(ctx context.Context) error {
 	}
 	locator := locate.New(ctx, j.change, tasks)
 	j.references = sync.OnceValue(func() *change.Search { return j.searchReferences(ctx) })
-	j.namedFunctions = sync.OnceValue(j.collectNamed)
+	j.claimants = sync.OnceValue(j.countClaimants)
 	return j.eachSubject(ctx, func(i int, s *subject) {
 		if s.found = (&locate.Found{}); !s.isSkipped() {
 			s.found = locator.Locate(tasks[i])

@@ -37,6 +37,7 @@ type content struct {
 	text string
 	// opaque says why there is no text to read.
 	opaque string
+	lost   bool
 }
 
 func newFile(c *Change, entry, old git.Entry) *File {
@@ -64,6 +65,9 @@ func (f *File) read() content {
 	data, err := f.change.Repo.Blob(f.ID, MaxFileSize)
 	if errors.Is(err, git.ErrTooLarge) {
 		return content{opaque: fmt.Sprintf("is over the limit of %d MB for one file", MaxFileSize>>20)}
+	}
+	if errors.Is(err, git.ErrMissing) {
+		return content{opaque: "is missing from this clone", lost: true}
 	}
 	f.change.Fail(err)
 	if bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) {
@@ -102,6 +106,9 @@ func (f *File) Opaque() string {
 	}
 	return ""
 }
+
+// IsLost reports whether the fault that makes the file opaque is the clone's.
+func (f *File) IsLost() bool { return f.content().lost }
 
 // IsBlank reports whether the file holds nothing but white space.
 func (f *File) IsBlank() bool { return f.content().opaque == "" && strings.TrimSpace(f.Text()) == "" }

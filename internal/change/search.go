@@ -2,7 +2,9 @@ package change
 
 import (
 	"context"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/org/checkpoint-action/internal/filekind"
@@ -38,8 +40,9 @@ func (c *Change) scan(ctx context.Context, entries []git.Entry, words []string) 
 		holders[word], lengths[byte(len(word))] = nil, true
 	}
 	entries = slices.DeleteFunc(slices.Clone(entries), func(entry git.Entry) bool {
-		kind := filekind.Of(entry.Path)
-		return !entry.IsFile() || kind == filekind.Prose || kind == filekind.Media || kind == filekind.Artifact || filekind.IsVendored(entry.Path)
+		isSettings := filekind.Of(entry.Path) == filekind.Data && !strings.Contains(entry.Path, "lock.") && !strings.HasSuffix(entry.Path, ".lock")
+		isScript := entry.Kind == git.Executable && path.Ext(entry.Path) == ""
+		return !entry.IsFile() || !filekind.IsCode(entry.Path) && !isSettings && !isScript || filekind.IsVendored(entry.Path)
 	})
 	var word []byte
 	c.Fail(c.Repo.EachBlob(ctx, entries, MaxFileSize, func(entry git.Entry, data []byte) error {

@@ -33,6 +33,7 @@ type relation struct {
 	gap int
 	// afterSibling is set where another mention and a preposition come first.
 	afterSibling bool
+	afterComma   bool
 	// verbFollows is set where the verb comes after the mention.
 	verbFollows bool
 }
@@ -53,6 +54,7 @@ func (c clause) look(from, step int) relation {
 		case next.isMention():
 			found.afterSibling = found.afterSibling || found.nearest != 0
 		case next.kind != wordToken:
+			found.afterComma = true
 		case next.meaning.has(verbs) && (step > 0 || c.actsAsVerb(i)):
 			found.verb = next.meaning
 			if beyond := i + step; beyond >= 0 && beyond < len(c.tokens) && c.tokens[beyond].meaning.has(negate) {
@@ -71,15 +73,22 @@ func (c clause) look(from, step int) relation {
 	return found
 }
 
-// actsAsVerb tells "delete the file" from "add the delete button": a word with
-// another verb close before it, and no "and" or comma, is part of the object.
+// actsAsVerb tells "delete the file" from "add the delete button". Most verbs
+// that claim nothing are nouns too ("search", "review"), so those must open
+// their part of the clause.
 func (c clause) actsAsVerb(at int) bool {
+	meaning := c.tokens[at].meaning
+	if meaning.has(run|check) && at > 0 {
+		before := c.tokens[at-1]
+		return before.meaning.has(negate) || (before.kind == commaToken || before.meaning.has(conjunction)) && meaning.has(check) ||
+			before.meaning.has(conjunction) && c.tokens[0].meaning.has(verbs) && at+1 < len(c.tokens) && c.tokens[at+1].kind != wordToken
+	}
 	for i := at - 1; i >= max(0, at-reach); i-- {
 		switch before := &c.tokens[i]; {
 		case before.kind == commaToken || before.kind == openToken || before.meaning.has(or|negate|conjunction):
 			return true
 		case before.meaning.has(verbs):
-			return before.meaning.has(create|change) && c.tokens[at].meaning.has(create)
+			return before.meaning.has(create|change) && meaning.has(create)
 		}
 	}
 	return true
@@ -93,7 +102,7 @@ func (c clause) relationOf(at int) relation {
 	found := c.look(at, step)
 	if found.verb == 0 {
 		// The other order is taken only close by: "old.py removed", "a.py löschen".
-		if other := c.look(at, -step); other.verb != 0 && (other.gap <= 2 || c.verbLast) {
+		if other := c.look(at, -step); other.verb != 0 && (c.verbLast || other.gap <= 2 && !other.verb.has(run|check) && !other.afterComma) {
 			other.gap, other.between = other.gap+found.gap, other.between|found.between
 			other.nearest = (other.nearest &^ cite) | found.nearest
 			return other
@@ -111,6 +120,8 @@ func (c clause) intentOf(at int) Intent {
 		return removal(r, isPath)
 	case r.verb.has(rename | move | replace):
 		return c.transfer(at, r, isPath)
+	case r.nearest.has(cite) && r.nearest.has(in):
+		return Check // "from" may say where the work is, or where its input is
 	case r.nearest.has(cite):
 		return Cite
 	case r.verb.has(check) || r.between.has(negate):
@@ -144,7 +155,7 @@ func (c clause) transfer(at int, r relation, isPath bool) Intent {
 	switch {
 	case isNew || !isPath && r.verb.has(move):
 		return Work
-	case isPath && r.nearest.has(in) && !r.verbFollows:
+	case isPath && r.nearest.has(in) && !r.nearest.has(cite) && !r.verbFollows:
 		return Trim
 	case isPath && r.verb.has(rename) && r.gap == 0 && hasSuccessor && !r.verbFollows:
 		return Remove

@@ -119,6 +119,9 @@ func pathTokens(text string, inBackticks bool) []token {
 			}
 		}
 		shape := target.ShapeOf(reference)
+		if path.IsAbs(reference) && strings.Count(reference, "/") > 4 {
+			continue // a place on somebody's machine
+		}
 		// In "React/Next.js" the slash joins two products.
 		if shape == target.NotAPath || !inBackticks && strings.HasSuffix(reference, ".js") && target.ShapeOf(path.Base(reference)) == target.NotAPath {
 			continue
@@ -126,7 +129,8 @@ func pathTokens(text string, inBackticks bool) []token {
 		if shape == target.Possible && !inBackticks && (unicode.IsUpper(rune(reference[0])) || meaningOf(strings.ToLower(reference)) != 0) {
 			continue // "Create/update", "N/A"
 		}
-		tokens = append(tokens, token{kind: pathToken, path: Path{Target: target.Parse(reference), Tentative: shape == target.Possible}})
+		named := target.Parse(reference)
+		tokens = append(tokens, token{kind: pathToken, path: Path{Target: named, Tentative: !named.Folder && filekind.Of(named.Path) == filekind.Unknown}})
 	}
 	return tokens
 }

@@ -1,8 +1,10 @@
 package claim
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // reading gathers what the paragraphs of one task say.
@@ -27,11 +29,18 @@ const (
 	remark
 )
 
+// leadingTags matches what stands before a title's first real word: "[P] [US1]",
+// "(P)", "**Step 2:".
+var leadingTags = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\[[\w ,:+-]{1,24}\]\**\s|\(P\)|(?i:step) \d+[.:]|[*\s])+`)
+})
+
 func (r *reading) addTitle(text string) {
-	tokens := r.add(text, lead)
+	tokens := r.add(leadingTags().ReplaceAllString(clip(text), ""), lead)
 	verbLast := isVerbLast(text)
-	for _, next := range tokens {
-		if r.titleMeaning |= next.meaning; next.meaning.has(verbs) && (r.firstVerb == 0 || verbLast && !r.firstVerb.has(create)) {
+	for i, next := range tokens {
+		isVerb := next.meaning.has(verbs) && (verbLast || clause{tokens: tokens}.actsAsVerb(i))
+		if r.titleMeaning |= next.meaning; isVerb && (r.firstVerb == 0 || verbLast && !r.firstVerb.has(create)) {
 			r.firstVerb = next.meaning
 		}
 	}

@@ -44,7 +44,7 @@ var punctuation = []struct {
 	kind tokenKind
 }{
 	{"->", arrowToken}, {"=>", arrowToken}, {"→", arrowToken}, {"⇒", arrowToken},
-	{",", commaToken}, {"，", commaToken}, {"、", commaToken}, {"+", commaToken},
+	{",", commaToken}, {"，", commaToken}, {"、", commaToken}, {"+", commaToken}, {": ", commaToken}, {":*", commaToken}, {"：", commaToken},
 	{"(", openToken}, {"（", openToken}, {")", closeToken}, {"）", closeToken},
 	{";", breakToken}, {"；", breakToken}, {"。", breakToken}, {". ", breakToken}, {"—", breakToken}, {"– ", breakToken}, {"- ", breakToken},
 }

@@ -19,6 +19,8 @@ var (
 	ErrNotFound = errors.New("not found")
 	// ErrTooLarge means that a file is over the limit that its reader gave.
 	ErrTooLarge = errors.New("too large")
+	// ErrMissing means that a tree refers to an object which the clone lacks.
+	ErrMissing = errors.New("missing from this clone")
 )
 
 // NoLimit reads a file whatever its size.
@@ -146,11 +148,12 @@ func (r *Repo) Blob(id string, limit int64) ([]byte, error) {
 // missingObject is no ErrNotFound: a damaged clone must not read as a file that
 // was never written.
 func missingObject(id string) error {
-	return fmt.Errorf("object %s is missing from this clone; fetch it again without a filter", id)
+	return fmt.Errorf("object %s is %w; fetch it again without a filter", id, ErrMissing)
 }
 
 // EachBlob streams the contents of many files to visit, in order, without a
-// round trip for each. It passes over those of more than limit bytes.
+// round trip for each. It passes over those of more than limit bytes, and those
+// that the clone lacks.
 func (r *Repo) EachBlob(ctx context.Context, files []Entry, limit int64, visit func(Entry, []byte) error) error {
 	var ids strings.Builder
 	for _, file := range files {
@@ -174,7 +177,7 @@ func (r *Repo) EachBlob(ctx context.Context, files []Entry, limit int64, visit f
 		case errors.Is(err, ErrTooLarge):
 			_, err = io.CopyN(io.Discard, stream, found.size+1)
 		case errors.Is(err, ErrNotFound):
-			err = missingObject(file.ID)
+			continue
 		case err == nil:
 			err = visit(file, found.data)
 		}

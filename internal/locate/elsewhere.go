@@ -1,12 +1,12 @@
 package locate
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/org/checkpoint-action/internal/change"
 	"github.com/org/checkpoint-action/internal/claim"
@@ -25,13 +25,34 @@ var roleWords = names.SetOf(names.Stems(`test tests spec it unit integration e2e
 // subjectWords are the stems of a name that say which thing it is.
 func subjectWords(name string) names.Set {
 	return names.SetOf(slices.DeleteFunc(names.Stems(name), func(word string) bool {
-		return roleWords.Has(word) || len(word) < 2 || strings.ContainsFunc(word, unicode.IsDigit) && len(strings.Trim(word, "0123456789")) < 2
+		return roleWords.Has(word) || sameRole()[word] != "" || len(strings.Trim(word, "0123456789")) < 2
 	}))
 }
 
+// sameRole maps words that plans and code use for one another to one of them.
+var sameRole = sync.OnceValue(func() map[string]string {
+	roles := map[string]string{}
+	for _, group := range []string{
+		"view page component screen panel step dialog modal", "service manager handler helper util provider store",
+		"get list fetch find load", "test spec it", "controller route router api",
+	} {
+		words := names.Stems(group)
+		for _, word := range words {
+			roles[word] = words[0]
+		}
+	}
+	return roles
+})
+
 // nameWords are the stems of a name, less the numbers that order migrations.
 func nameWords(name string) names.Set {
-	return names.SetOf(slices.DeleteFunc(names.Stems(name), func(word string) bool { return len(strings.Trim(word, "0123456789")) < 2 }))
+	words := names.Set{}
+	for _, word := range names.Stems(name) {
+		if len(strings.Trim(word, "0123456789")) > 1 {
+			words[cmp.Or(sameRole()[word], word)] = struct{}{}
+		}
+	}
+	return words
 }
 
 // changedFile is a file that the change worked on, with the words it brought.
@@ -82,6 +103,7 @@ func (s *seeker) settleMissing() {
 			s.settlePath(sighting)
 		}
 	}
+	s.condemnOrphans()
 	met := map[int]bool{}
 	for _, sighting := range s.found.Sightings {
 		met[sighting.Choice] = met[sighting.Choice] || sighting.State != Missing && sighting.State != Excused
@@ -106,12 +128,14 @@ func (s *seeker) settlePath(sighting *Sighting) {
 		s.foundElsewhere(sighting, file)
 		return
 	}
-	if importer := s.importerOf(name); importer != nil && !s.isDefinedAnywhere(change.Stem(name)) {
+	if importer := s.importerOf(name); importer != nil {
 		sighting.Proof = importer.Path + " needs it"
 	} else if file := likeNamed(name, peers); file != nil {
 		s.foundElsewhere(sighting, file)
+		code := s.claimed(file)
+		code.Whole, code.Direct = true, true
 		return
-	} else {
+	} else if sighting.Lead {
 		sighting.Proof = s.absenceProof(name, peers)
 	}
 	sighting.Detail += s.nearestFile(name)
@@ -151,15 +175,19 @@ func likeNamed(name string, peers []*changedFile) *change.File {
 		if path.Base(path.Dir(name)) == path.Base(path.Dir(peer.file.Path)) {
 			score += 0.25
 		}
-		if len(subject) > 0 && subject.Shared(peer.name) == len(subject) && score >= 0.75 && score > bestScore {
+		if len(subject) > 0 && subject.Shared(peer.name) == len(subject) && score > 0.8 && score > bestScore {
 			best, bestScore = peer.file, score
 		}
 	}
 	return best
 }
 
-func (s *seeker) isDefinedAnywhere(name string) bool {
-	return slices.ContainsFunc(s.open(s.search.Anywhere(moduleName(name))), func(file *change.File) bool { return len(definitionsOf(name, file)) > 0 })
+// isDefinedAnywhere reports whether any file of its language defines what the
+// missing file is named after.
+func (s *seeker) isDefinedAnywhere(missing string) bool {
+	return slices.ContainsFunc(s.open(s.search.Anywhere(moduleName(missing))), func(file *change.File) bool {
+		return filekind.Family(file.Path) == filekind.Family(missing) && len(definitionsOf(change.Stem(missing), file)) > 0
+	})
 }
 
 // absenceProof says why nothing can be the work of a missing source file. It is
@@ -168,7 +196,7 @@ func (s *seeker) absenceProof(name string, peers []*changedFile) string {
 	stem := change.Stem(name)
 	subject := subjectWords(stem)
 	if filekind.Of(name) != filekind.Source || !strings.Contains(name, "/") || isPattern(name) || len(subject) == 0 || s.task.Old ||
-		strings.Contains(stem, ".config") || s.change.IsIgnored(name, false) || s.isDefinedAnywhere(stem) {
+		strings.Contains(stem, ".config") || s.change.IsIgnored(name, false) || s.isDefinedAnywhere(name) {
 		return ""
 	}
 	for _, seen := range s.found.Sightings {
@@ -196,7 +224,10 @@ func (s *seeker) hasEarlierNamesake(name string, subject names.Set) bool {
 		if filekind.Family(entry.Path) != family {
 			continue
 		}
-		if other := nameWords(change.Stem(entry.Path)); subject.Shared(other) == len(subject) && words.Likeness(other) > 0.6 && syntax.IsTestPath(entry.Path) == isTest {
+		other := nameWords(change.Stem(entry.Path))
+		isAlike := words.Shared(other) == len(words) || subject.Shared(other) == len(subject) && path.Base(path.Dir(entry.Path)) == path.Base(path.Dir(name)) ||
+			isTest && len(subject) > 1 && subject.Shared(other) >= max(2, len(subject)-1)
+		if isAlike && syntax.IsTestPath(entry.Path) == isTest {
 			return true
 		}
 	}
@@ -227,5 +258,19 @@ func (s *seeker) settleSymbol(sighting *Sighting) {
 	}
 	if sighting.State == Missing {
 		sighting.Detail += nearestDefinition(sighting.Name, files)
+	}
+}
+
+// condemnOrphans passes the proof that a parent's only file is missing on to the
+// symbols that its sub-task says are in there.
+func (s *seeker) condemnOrphans() {
+	if len(s.task.Paths) != 1 || len(s.found.Sightings) == 0 {
+		return
+	}
+	home := s.found.Sightings[0]
+	for _, seen := range s.found.Sightings[1:] {
+		if home.Inherited && home.Proof != "" && seen.State == Missing && seen.Intent == claim.Create {
+			seen.Proof = "its file " + home.Name + " is missing"
+		}
 	}
 }

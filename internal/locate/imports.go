@@ -30,22 +30,21 @@ func moduleParts(module string) []string {
 	return strings.FieldsFunc(module, func(char rune) bool { return strings.ContainsRune(separators, char) })
 }
 
-// importerOf finds code that needs a file which does not exist.
+// importerOf finds code that needs a file which does not exist. A test does not
+// count: one that was written first imports whatever the plan called the file.
 func (s *seeker) importerOf(missing string) *change.File {
-	stem := change.Stem(missing)
-	if commonStems.Has(names.Fold(stem)) || len(s.change.All().FoldersNamed(stem)) > 0 {
+	if len(s.change.All().FoldersNamed(change.Stem(missing))) > 0 {
 		return nil
 	}
 	for _, file := range s.open(s.search.Anywhere(moduleName(missing))) {
-		// A test written first imports what is yet to come, and is its own task.
-		if filekind.Family(file.Path) == filekind.Family(missing) && refersTo(file, missing) {
+		if filekind.Family(file.Path) == filekind.Family(missing) && !syntax.IsTestPath(file.Path) && s.refersTo(file, missing) {
 			return file
 		}
 	}
 	return nil
 }
 
-func refersTo(file *change.File, missing string) bool {
+func (s *seeker) refersTo(file *change.File, missing string) bool {
 	stem, folder := change.Stem(missing), path.Base(path.Dir(missing))
 	if filekind.Of(missing) != filekind.Source {
 		return folder != "." && slices.ContainsFunc(file.Lines(), func(line string) bool {
@@ -59,7 +58,7 @@ func refersTo(file *change.File, missing string) bool {
 			importedFromOutside = importedFromOutside || slices.Contains(imported.Names, stem)
 			continue
 		}
-		if strings.HasPrefix(imported.Module, ".") || len(parts) > 1 && parts[len(parts)-2] == folder {
+		if s.leadsTo(file, imported.Module, missing) {
 			return true
 		}
 		importedFromOutside = true
@@ -67,7 +66,24 @@ func refersTo(file *change.File, missing string) bool {
 	// These languages name a file after its type, and use it without an import.
 	family := filekind.Family(missing)
 	return (family == "cs" || family == "java") && !importedFromOutside && len(names.Words(stem)) > 2 && file.IsTouched() &&
-		usesAsType(file, stem)
+		usesAsType(file, stem) && !s.isDefinedAnywhere(missing)
+}
+
+// leadsTo reports whether an import that ends in the missing file's stem means
+// that file, and not a package or a namesake.
+func (s *seeker) leadsTo(from *change.File, module, missing string) bool {
+	parts, folder := moduleParts(module), path.Base(path.Dir(missing))
+	if strings.HasPrefix(module, ".") {
+		home := path.Dir(from.Path)
+		if strings.Contains(module, "/") {
+			home = path.Dir(path.Join(home, module))
+		} else if len(parts) > 1 {
+			home = parts[len(parts)-2]
+		}
+		return path.Base(home) == folder || folder == "." && len(s.change.All().WithStem(change.Stem(missing))) == 0
+	}
+	isAlias := strings.HasPrefix(module, "@/") || strings.HasPrefix(module, "~/") || parts[0] == "crate"
+	return len(parts) > 1 && parts[len(parts)-2] == folder && (isAlias || len(s.change.All().FoldersNamed(parts[0])) > 0)
 }
 
 func usesAsType(file *change.File, name string) bool {

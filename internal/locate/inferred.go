@@ -47,12 +47,11 @@ func (s *seeker) inferredFile(sighting *Sighting, named claim.Path, entry git.En
 		}
 		if len(matches) > 0 {
 			s.files(sighting, named, matches)
-		} else if !named.Intent.IsWork() {
-			s.absent(sighting, named)
-		} else if filekind.IsCode(named.Path) {
-			s.notFound(sighting, named)
+			return
 		}
-		return
+		if named.Intent.IsWork() && !filekind.IsCode(named.Path) {
+			return // most likely files that the program writes
+		}
 	}
 	if entry.Kind == git.Absent && !named.Intent.IsWork() && s.wasDeleted(named.Path) {
 		s.absent(sighting, named)
@@ -202,7 +201,7 @@ func (s *seeker) notFound(sighting *Sighting, named claim.Path) {
 	case kind == filekind.Artifact || isBuilt(named.Path):
 	case kind != filekind.Source && (s.change.IsIgnored(named.Path, named.Folder) || isLocalSetting(named.Path) || s.isWrittenByCode(named.Path)):
 	default:
-		sighting.Name = named.Path
+		sighting.Name = s.inNamedFolder(named.Path)
 		if named.Folder {
 			sighting.Name += "/"
 		}
@@ -228,4 +227,13 @@ func (s *seeker) isWrittenByCode(name string) bool {
 	return slices.ContainsFunc(s.open(s.search.Anywhere(moduleName(name))), func(file *change.File) bool {
 		return filekind.Of(file.Path) == filekind.Source && strings.Contains(file.Text(), path.Base(name))
 	})
+}
+
+// inNamedFolder completes a bare name in "Create parts/ with nav.html".
+func (s *seeker) inNamedFolder(name string) string {
+	folders := slices.DeleteFunc(slices.Clone(s.task.Paths), func(named claim.Path) bool { return !named.Folder })
+	if len(folders) != 1 || strings.Contains(name, "/") || folders[0].Path == name {
+		return name
+	}
+	return folders[0].Path + "/" + name
 }

@@ -3,6 +3,7 @@ package locate
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -93,11 +94,21 @@ func (s *seeker) findDefinition(sighting *Sighting, symbol claim.Symbol) bool {
 	return false
 }
 
+// holders lists the changed files that hold the symbol. Where the task names its
+// source files, a namesake in another language is no evidence.
 func (s *seeker) holders(symbol claim.Symbol) []*change.File {
+	find := s.search.InChanged
 	if s.task.Old {
-		return s.open(s.search.Anywhere(searchWord(symbol)))
+		find = s.search.Anywhere
 	}
-	return s.open(s.search.InChanged(searchWord(symbol)))
+	families := map[string]bool{}
+	for _, named := range s.task.Paths {
+		if named.Lead && named.Intent.IsWork() && !named.Inherited {
+			families[filekind.Family(named.Path)] = filekind.Of(named.Path) == filekind.Source
+		}
+	}
+	oneLanguage := len(families) == 1 && slices.Contains(slices.Collect(maps.Values(families)), true)
+	return slices.DeleteFunc(s.open(find(searchWord(symbol))), func(file *change.File) bool { return oneLanguage && !families[filekind.Family(file.Path)] })
 }
 
 func (s *seeker) preference(file *change.File, definition *syntax.Definition) int {
@@ -136,7 +147,14 @@ func (s *seeker) findUse(sighting *Sighting, symbol claim.Symbol) bool {
 		return false
 	}
 	word := searchWord(symbol)
-	for _, file := range slices.Concat(s.scope, s.holders(symbol)) {
+	files := s.scope
+	// Outside the task's own files, a plain word from its details shows nothing.
+	if symbol.Lead || len(names.Words(symbol.Name)) > 1 {
+		files = slices.Concat(files, slices.DeleteFunc(s.holders(symbol), func(file *change.File) bool {
+			return syntax.IsTestPath(file.Path) && !s.task.Tests && !symbol.Explicit || filekind.InFolder(file.Path, "docs", "specs")
+		}))
+	}
+	for _, file := range files {
 		if line := s.lineWith(word, file); line > 0 && !s.isUnresolved(symbol, file) {
 			sighting.File, sighting.Span = file, syntax.Span{Start: line, End: line}
 			sighting.State, sighting.Detail = Changed, fmt.Sprintf("%s is used in %s", symbol.Name, file.Path)

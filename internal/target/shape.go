@@ -16,9 +16,10 @@ type Shape uint8
 const (
 	// NotAPath is a word, command, route, address, setting or product.
 	NotAPath Shape = iota
-	// Possible has a slash and no more, like bin/deploy, or like net/http.
+	// Possible has a slash and no more, like app/models, or like net/http.
 	Possible
-	// Certain ends in a known extension, a known name or a slash.
+	// Certain ends in a known extension, a known name or a slash, or starts
+	// in a folder such as src.
 	Certain
 )
 
@@ -35,6 +36,7 @@ var (
 	receivers     = strings.Fields("process console res req response request resp this self window document ctx os sys math import obj e i r")
 	mediaTypes    = strings.Fields("application text image audio video multipart origin refs upstream feature")
 	topDomains    = strings.Fields(".com .org .net .io .dev .ai .co .app .edu .gov .in .cn .jp .de .cc")
+	codeFolders   = strings.Fields(". .. bin cmd src scripts")
 	systemFolders = strings.Fields("etc usr home root tmp var opt proc Users")
 )
 
@@ -58,7 +60,7 @@ func ShapeOf(text string) Shape {
 		return NotAPath // a route
 	case known && !nested && !isFileName(name):
 		return NotAPath
-	case known || target.Folder:
+	case known || target.Folder || nested && slices.Contains(codeFolders, first):
 		return Certain
 	case nested && !slices.Contains(mediaTypes, first) && !strings.ContainsAny(name, "(,"):
 		return Possible

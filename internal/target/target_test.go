@@ -44,8 +44,8 @@ func TestParseListed(t *testing.T) {
 
 func TestShapeOf(t *testing.T) {
 	for want, texts := range map[target.Shape][]string{
-		target.Certain:  {"a.py", "src/", "Dockerfile", ".gitignore", ".env.local", "docs/read me.md", "dto/*.java", "chart.js", "/src/a.ts"},
-		target.Possible: {"bin/deploy", "net/http", "../../etc/passwd", "fine.odin:fine"},
+		target.Certain:  {"a.py", "src/", "Dockerfile", ".gitignore", ".env.local", "docs/read me.md", "dto/*.java", "chart.js", "/src/a.ts", "bin/deploy"},
+		target.Possible: {"app/models", "net/http", "/etc/passwd", "fine.odin:fine"},
 		target.NotAPath: {
 			"fine", "Node.js", "process.env", "cache.backends.db", "/api/loans.json", "GET /loans", "https://example.com/a.js",
 			"example.com/a/b.go", "pytest tests/test_a.py", "application/json", "@scope/pkg", ".ts", "1/2", "res.json()", "Store.Lock",

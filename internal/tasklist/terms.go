@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/target"
 )
 
@@ -103,7 +104,8 @@ func (t *Task) readLevel(values []string, native bool) {
 }
 
 // readTitleTargets takes the title's backticked references, and reports whether
-// the title ends in one. What only may be a path counts in that last place.
+// the title ends in a sure one. What only may be a path, or may be made at run
+// time, counts only in that last place, and does not declare the task.
 func (t *Task) readTitleTargets() (endsInTarget bool) {
 	spans := target.CodeSpans(t.Title)
 	title := t.Title
@@ -112,10 +114,12 @@ func (t *Task) readTitleTargets() (endsInTarget bool) {
 	}
 	endsInSpan := strings.HasSuffix(strings.TrimRight(title, " .。*_"), "`")
 	for i, span := range spans {
-		shape, isLast := target.ShapeOf(span), endsInSpan && i == len(spans)-1
-		if shape == target.Certain || shape == target.Possible && isLast {
-			t.Targets = append(t.Targets, target.Parse(span))
-			endsInTarget = isLast
+		shape, named := target.ShapeOf(span), target.Parse(span)
+		isSure := shape == target.Certain && filekind.Of(named.Path) != filekind.Artifact && !strings.ContainsAny(named.Path, "*{<")
+		isLast := endsInSpan && i == len(spans)-1
+		if isSure || isLast && shape != target.NotAPath {
+			t.Targets = append(t.Targets, named)
+			endsInTarget = isSure && isLast
 		}
 	}
 	return endsInTarget
