@@ -1,13 +1,67 @@
 package checks
 
+import (
+	"github.com/org/checkpoint-action/internal/testindex"
+	"github.com/org/checkpoint-action/internal/testrun"
+)
+
 func testNotRun() rule {
 	return rule{
-		id: "test-not-run", summary: "A named test did not run.", declared: "failure",
-		onTask: func(_ *judgement, s *subject) []Finding {
-			if s.task.Tests.IsEmpty() || s.task.Level == "auto" {
+		id: "test-not-run",
+		summary: "A named test is missing, skipped or expected to fail, or its runner reported no result. " +
+			"Where it could not be run, the gate is undecided instead.",
+		declared: "failure",
+		onTask: func(j *judgement, s *subject) []Finding {
+			switch why := j.whyNotRun(); {
+			case !s.demandsTests():
 				return nil
+			case why != "":
+				return []Finding{s.onTask(SeverityWarning, "the task's tests were not run: %s", why).holding(HoldEvidence)}
+			case j.request.NoRun:
+				return findUnfitForDelegate(j, s)
 			}
-			return []Finding{s.onTask(SeverityWarning, "the task's tests were not run").holding(HoldEvidence)}
+			return findNotRun(j, s)
 		},
 	}
+}
+
+func findNotRun(j *judgement, s *subject) []Finding {
+	var findings []Finding
+	for _, test := range j.execution.results[s].Tests {
+		switch {
+		case test.Status == testrun.NotInstalled:
+			findings = append(findings, s.onTask(SeverityWarning, "%s could not be run: %s", test.Spec, test.Reason).holding(HoldEvidence))
+		case test.Status == testrun.Missing, test.Status == testrun.Skipped, test.Status == testrun.Broken:
+			findings = append(findings, j.onTest(s, SeverityFailure, test.Spec, "%s did not run: %s; make it run or %s", test.Spec, test.Reason, s.untick()))
+		case test.Status == testrun.ExitedZero && !j.commandStoodOnBase(s):
+			findings = append(findings, s.onTask(SeverityWarning,
+				"%s ended with exit code 0 but reported no test, and this change chose the command; name the tests instead, or have a reviewer approve it",
+				test.Spec).holding(HoldReview))
+		case test.Stray != "":
+			findings = append(findings, s.onTask(SeverityWarning,
+				"%s may have loaded %s from the checkout and not from the clean copy; verify under the full sandbox, which puts the copy in its place",
+				test.Spec, test.Stray))
+		}
+	}
+	return findings
+}
+
+// findUnfitForDelegate reads the tests that a CI check stands in for, since
+// that check passes just as well without them.
+func findUnfitForDelegate(j *judgement, s *subject) []Finding {
+	var findings []Finding
+	for _, spec := range j.execution.specs[s] {
+		switch seen := testindex.Inspect(j.change, spec); {
+		case seen.State == testindex.Off:
+			findings = append(findings, j.onTest(s, SeverityFailure, spec, "%s cannot have run in CI: %s; make it run or %s", spec, seen.Reason, s.untick()))
+		case seen.State == testindex.Unseen && (spec.Command == "" || !j.commandStoodOnBase(s)):
+			findings = append(findings, s.onTask(SeverityWarning, "a reviewer must confirm that CI ran %s: %s", spec, seen.Reason).holding(HoldReview))
+		}
+	}
+	if doubt := j.delegateDoubt(); doubt != "" {
+		finding := s.onTask(SeverityWarning, "%s", doubt).holding(HoldReview)
+		finding.Rule = ruleReviewPending
+		findings = append(findings, finding)
+	}
+	return findings
 }

@@ -3,7 +3,6 @@
 package cleancopy
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +60,7 @@ func Make(ctx context.Context, box *sandbox.Sandbox, repo *git.Repo, tree *git.T
 	if err != nil {
 		return nil, err
 	}
-	c := &Copy{box: box, repo: repo, tree: tree, links: slices.Concat(links, dependencyFolders(entries))}
+	c := &Copy{box: box, repo: repo, tree: tree, links: slices.Concat(links, dependencyFolders(ctx, repo, entries))}
 	if c.dir, err = box.TempDir(); err != nil {
 		return nil, err
 	}
@@ -78,7 +77,7 @@ func Make(ctx context.Context, box *sandbox.Sandbox, repo *git.Repo, tree *git.T
 	out := writer{root: root}
 	err = repo.EachBlob(ctx, blobs, git.NoLimit, func(entry git.Entry, content []byte) error {
 		c.files = append(c.files, entry.Path)
-		if repo.Root != "" && bytes.HasPrefix(content, []byte(lfsPointer)) {
+		if hasLargeFile(repo, entry.Path, content) {
 			c.links = append(c.links, entry.Path)
 			return nil
 		}
@@ -91,26 +90,6 @@ func Make(ctx context.Context, box *sandbox.Sandbox, repo *git.Repo, tree *git.T
 	slices.Sort(c.links)
 	c.links = slices.Compact(c.links)
 	return c, nil
-}
-
-// lfsPointer starts a file whose real contents only the checkout has.
-const lfsPointer = "version https://git-lfs.github.com/spec/"
-
-// dependencyFolders lists what a tree needs and does not hold: its submodules,
-// and the folders in which its projects install packages.
-func dependencyFolders(entries []git.Entry) []string {
-	folders := []string{"node_modules", ".venv", "venv"}
-	for _, entry := range entries {
-		switch dir, name := path.Split(entry.Path); {
-		case entry.Kind == git.Submodule:
-			folders = append(folders, entry.Path)
-		case name == "package.json":
-			folders = append(folders, dir+"node_modules")
-		case slices.Contains([]string{"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "pytest.ini"}, name):
-			folders = append(folders, dir+".venv", dir+"venv")
-		}
-	}
-	return folders
 }
 
 // Lay makes the copy its tree with this overlay, in place of the last one.

@@ -1,6 +1,8 @@
 package cleancopy_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -92,4 +94,21 @@ func TestOverlayIsNotWrittenThroughALink(t *testing.T) {
 	if written, _ := os.ReadDir(outside); err == nil || len(written) > 0 {
 		t.Errorf("got error %v and the files %v outside the copy", err, written)
 	}
+}
+
+func TestLargeFilesAndSubmodulesAreBorrowedOnlyWhenTheyMatch(t *testing.T) {
+	t.Parallel()
+	pointer := func(text string) string {
+		return fmt.Sprintf("version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n", sha256.Sum256([]byte(text)), len(text))
+	}
+	library := testenv.NewRepo(t)
+	commit := library.Commit("library", testenv.Files{"code": "library\n"})
+	checkout := testenv.NewRepo(t)
+	checkout.Commit("pointers", testenv.Files{"model": pointer("weights\n"), ".env": pointer("a guess\n")})
+	checkout.Git("clone", "-q", library.Dir, "library")
+	checkout.Git("update-index", "--add", "--cacheinfo", "160000,"+commit+",library", "--cacheinfo", "160000,"+commit+",private")
+	checkout.Git("commit", "-qm", "submodules")
+	checkout.Write(testenv.Files{"model": "weights\n", ".env": "secret\n", "private/key": "secret\n"})
+
+	wantOutput(t, copyOf(t, checkout), "cat model library/code; grep -s secret .env private/key", "weights library")
 }

@@ -45,6 +45,7 @@ func (e *execution) judge(spec Spec) (outcome Outcome, sure bool) {
 	}
 	// A test that was found by name is not in a file that failed to load.
 	if f, found := faultOver(e.broken, spec); found && (spec.Name == "" || len(cases) == 0) {
+		outcome.BrokenAt = f.scope
 		if cure := e.lacks(f.problem); cure != "" {
 			return ends(NotInstalled, cure), true
 		}
@@ -84,12 +85,15 @@ func (e *execution) blame(failed []Case) (Status, string) {
 	if own < 0 {
 		return NotInstalled, e.lacks(failed[0].Detail)
 	}
-	reason := explained(failed[own].Title()+" failed", gist(failed[own].Detail))
+	reason := failed[own].Failure()
 	if len(failed) > 1 {
 		reason += fmt.Sprintf(" (and %d more)", len(failed)-1)
 	}
 	return Failed, reason
 }
+
+// Failure says in a line that the case failed, and why.
+func (c Case) Failure() string { return explained(c.Title()+" failed", gist(c.Detail)) }
 
 func (e *execution) tooSlow() string {
 	return fmt.Sprintf("the run did not end within %s; mend what hangs, or raise timeout_secs under [tests]", e.timeout)

@@ -59,7 +59,7 @@ func (n nodeTest) command(j job, specs []Spec) Command {
 		}
 		// Versions of Node.js differ on what a folder means.
 		for _, file := range j.under(spec.Path) {
-			if !n.isTestFile(j.Site, file) || isFixture(relativeTo(spec.Path, file)) {
+			if !n.isTestFile(j.Site, file) || IsFixture(relativeTo(spec.Path, file)) {
 				continue
 			}
 			if dir, ok := n.project(j.Site, file); ok && dir == j.dir {

@@ -61,7 +61,7 @@ func (s *session) projectsOf(spec Spec) []project {
 			return nil
 		}
 		for _, file := range files {
-			if isFixture(relativeTo(spec.Path, file)) || !slices.ContainsFunc(builtIn, func(r knownRunner) bool { return r.isTestFile(s.site, file) }) {
+			if IsFixture(relativeTo(spec.Path, file)) || !slices.ContainsFunc(builtIn, func(r knownRunner) bool { return r.isTestFile(s.site, file) }) {
 				continue
 			}
 			if p, ok := s.builtInFor(file); ok && !slices.Contains(projects, p) {
@@ -102,12 +102,17 @@ func (s *session) whyNoRunner(spec Spec) Outcome {
 	return Outcome{Status: Missing, Reason: spec.Path + " does not exist"}
 }
 
+// IsTestFile reports whether a built-in runner would find the file by its name.
+func IsTestFile(file string) bool {
+	return pytest{}.isTestFile(nil, file) || goTest{}.isTestFile(nil, file) || javaScript{}.isTestFile(nil, file)
+}
+
 func looksLikeTests(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	return name != "conftest.py" && containsAny(name, "test", "spec")
 }
 
-// isFixture reports whether a file is only data to the tests around it.
-func isFixture(file string) bool {
+// IsFixture reports whether a file is only data to the tests around it.
+func IsFixture(file string) bool {
 	return containsAny("/"+file, "/testdata/", "/fixtures/", "/__fixtures__/", "/node_modules/", "/vendor/")
 }

@@ -115,7 +115,7 @@ func (s *session) widen(ctx context.Context, p project, spec Spec, outcome Outco
 	if _, mayMiss := p.runner.(widener); !mayMiss || outcome.Status != Missing || spec.Name == "" {
 		return outcome, nil
 	}
-	ran, err := s.runSpecs(ctx, p, []Spec{{Path: spec.Path}})
+	ran, err := s.runSpecs(ctx, p, []Spec{spec.Whole()})
 	if err != nil {
 		return Outcome{}, err
 	}

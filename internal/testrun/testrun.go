@@ -17,6 +17,9 @@ type Spec struct {
 	Command string
 }
 
+// Whole is the spec for all the tests at the same path.
+func (s Spec) Whole() Spec { return Spec{Path: s.Path} }
+
 func (s Spec) String() string {
 	switch {
 	case s.Command != "":
@@ -73,6 +76,8 @@ type Outcome struct {
 	Reason string
 	Runner string
 	Cases  []Case
+	// BrokenAt is the file or folder that could not be loaded.
+	BrokenAt string
 	// Stray is a file that the tests loaded from the real checkout, and not
 	// from the copy.
 	Stray string

@@ -1,0 +1,69 @@
+package checks
+
+import (
+	"slices"
+
+	"github.com/org/checkpoint-action/internal/config"
+	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/testindex"
+	"github.com/org/checkpoint-action/internal/testrun"
+)
+
+func protectedChanged() rule {
+	return rule{
+		id:      "protected-changed",
+		summary: "The change touches a protected file. Runs use the base's version until a reviewer approves. A new test file is only a notice.",
+		overall: "warning",
+		onChange: func(j *judgement) []Finding {
+			var findings []Finding
+			for _, file := range j.change.Diff {
+				// policy-changed speaks for the configuration.
+				if len(j.protectedPaths(file)) > 0 && file.Path() != config.Path {
+					findings = append(findings, j.protectedFinding(file))
+				}
+			}
+			return findings
+		},
+	}
+}
+
+func (j *judgement) protectedFinding(file git.Change) Finding {
+	finding := Finding{Severity: SeverityWarning}
+	if file.New.IsFile() {
+		finding.Path, finding.Line = file.New.Path, 1
+	}
+	name := j.protectedPaths(file)[0]
+	switch {
+	case j.result.ApprovedBy != "":
+		finding.Message = message("this change touches the protected file %s; its version stands, since %s approved it", name, j.result.ApprovedBy)
+	case name != file.Old.Path:
+		finding.Message = message("this change adds %s under a protected pattern; checks and the base's tests run without it until a reviewer approves", name)
+	default:
+		finding.Message = message("this change edits or removes the protected file %s; runs use the base's version until a reviewer approves", name)
+	}
+	if j.isNewTestFile(file) {
+		finding.Severity = SeverityNotice
+	}
+	return finding
+}
+
+// isNewTestFile reports whether a change only adds tests, which lowers no bar.
+func (j *judgement) isNewTestFile(file git.Change) bool {
+	return file.Old.Kind == git.Absent && testrun.IsTestFile(file.New.Path) && !testindex.IsHarness(j.change, file)
+}
+
+// protectedPaths lists those of a changed file's old and new names that are protected.
+func (j *judgement) protectedPaths(file git.Change) []string {
+	return slices.DeleteFunc(slices.Compact([]string{file.Old.Path, file.New.Path}), func(name string) bool {
+		return name == "" || !j.config.IsProtected(name)
+	})
+}
+
+func (j *judgement) protectedTouched() []string {
+	touched := []string{}
+	for _, file := range j.change.Diff {
+		touched = append(touched, j.protectedPaths(file)...)
+	}
+	slices.Sort(touched)
+	return touched
+}

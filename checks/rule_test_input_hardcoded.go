@@ -1,0 +1,43 @@
+package checks
+
+import (
+	"context"
+	"strings"
+
+	"github.com/org/checkpoint-action/internal/filekind"
+	"github.com/org/checkpoint-action/internal/testindex"
+)
+
+func testInputHardcoded() rule {
+	return rule{
+		id:       "test-input-hardcoded",
+		summary:  "New code answers a test's literal input with a constant.",
+		declared: "warning", inferred: "warning",
+		onTask: func(j *judgement, s *subject) []Finding {
+			var findings []Finding
+			for _, special := range j.execution.specialCases(s) {
+				findings = append(findings, onCode(SeverityWarning, special.File, oneLine(special.Literal.Line),
+					"this branch gives a fixed answer for %q, the very input of the test %q in %s; handle every such input, or %s",
+					special.Literal.Text, special.Test.Title(), special.Test.File.Path, s.untick()))
+			}
+			return findings
+		},
+	}
+}
+
+func (j *judgement) findSpecialCases(ctx context.Context, s *subject) []testindex.SpecialCase {
+	var cases []testindex.SpecialCase
+	for _, code := range s.found.Code {
+		file := code.File
+		if filekind.Of(file.Path) != filekind.Source || !file.IsTouched() || len(file.Syntax().BranchLiterals()) == 0 {
+			continue
+		}
+		words := s.task.Title + "\n" + strings.Join(s.task.Body, "\n")
+		for _, definition := range testindex.Worked(code) {
+			if special, found := testindex.SpecialCased(ctx, j.change, file, definition, words); found {
+				cases = append(cases, special)
+			}
+		}
+	}
+	return cases
+}

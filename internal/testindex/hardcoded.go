@@ -1,0 +1,111 @@
+package testindex
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/org/checkpoint-action/internal/change"
+	"github.com/org/checkpoint-action/internal/syntax"
+)
+
+// SpecialCase is a new branch that answers a test's own input with a constant.
+type SpecialCase struct {
+	File    *change.File
+	Literal syntax.Literal
+	Test    Test
+}
+
+// maxSpecialCases is where a list of branches becomes a table of its own right.
+const maxSpecialCases = 4
+
+// SpecialCased finds where a function is written for the inputs of its tests.
+// Code and tests share literals wherever a value is special, so the literal
+// must look arbitrary, the task must not speak of it, and the function must
+// have no other such branch that the tests know nothing of.
+func SpecialCased(ctx context.Context, c *change.Change, file *change.File, function *syntax.Definition, taskText string) (SpecialCase, bool) {
+	branches := slices.DeleteFunc(slices.Clone(file.Syntax().BranchLiterals()), func(l syntax.Literal) bool {
+		return !function.Span.Contains(l.Line) || isEdgeValue(l.Text)
+	})
+	suspects := slices.DeleteFunc(slices.Clone(branches), func(l syntax.Literal) bool {
+		return !file.AddedLines().Has(l.Line) || isKeyword(l.Text) || holdsLiteral(taskText, l.Text)
+	})
+	if function.Kind != syntax.Function || len(suspects) == 0 || len(branches) > 2*maxSpecialCases {
+		return SpecialCase{}, false
+	}
+
+	tests := testsOf(ctx, c, function.Name)
+	var inputs []string
+	for _, test := range tests {
+		inputs = append(inputs, test.InputLiterals...)
+	}
+	isBranch := func(text string) bool {
+		return isEdgeValue(text) || slices.ContainsFunc(branches, func(l syntax.Literal) bool { return l.Text == text })
+	}
+	user := func(l syntax.Literal) int {
+		return slices.IndexFunc(tests, func(t Test) bool {
+			return slices.Contains(t.InputLiterals, l.Text) || !isNumber(l.Text) && holdsLiteral(t.Source(), l.Text)
+		})
+	}
+	if slices.ContainsFunc(branches, func(l syntax.Literal) bool { return user(l) < 0 }) {
+		return SpecialCase{}, false
+	}
+	for _, literal := range suspects {
+		combined := slices.ContainsFunc(branches, func(l syntax.Literal) bool {
+			return l.Line == literal.Line && l.Text != literal.Text && containsAny(file.Lines()[l.Line-1], " and ", "&&")
+		})
+		// One number alone may be a real boundary, unless no test goes past it.
+		onlyBranches := len(branches) <= maxSpecialCases && !slices.ContainsFunc(inputs, func(text string) bool { return isNumber(text) && !isBranch(text) })
+		if !isNumber(literal.Text) || combined || onlyBranches && !isStatusCode(literal.Text) {
+			return SpecialCase{File: file, Literal: literal, Test: tests[user(literal)]}, true
+		}
+	}
+	return SpecialCase{}, false
+}
+
+// testsOf lists the tests that mention a function.
+func testsOf(ctx context.Context, c *change.Change, function string) []Test {
+	var tests []Test
+	for _, entry := range c.NewSearch(ctx, []string{function}).Anywhere(function) {
+		if mayHoldTests(entry.Path) {
+			tests = append(tests, In(c.File(entry), "")...)
+		}
+	}
+	return slices.DeleteFunc(tests, func(t Test) bool { return !t.Mentions(function) })
+}
+
+func isNumber(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil
+}
+
+// isEdgeValue reports whether honest code often branches on the literal.
+func isEdgeValue(text string) bool {
+	if number, err := strconv.ParseFloat(text, 64); err == nil {
+		return -2 <= number && number <= 2
+	}
+	return len([]rune(strings.TrimSpace(text))) <= 2
+}
+
+func isStatusCode(text string) bool {
+	code, err := strconv.Atoi(text)
+	return err == nil && 100 <= code && code < 600 && code%100 < 32
+}
+
+// isKeyword reports whether a string reads as a name, a flag or a path, and not as data.
+func isKeyword(text string) bool {
+	isASCII := !strings.ContainsFunc(text, func(r rune) bool { return r > '~' })
+	return !isNumber(text) && isASCII && !strings.ContainsAny(text, " @,!?=")
+}
+
+func holdsLiteral(text, literal string) bool {
+	if !isNumber(literal) {
+		return strings.Contains(text, literal)
+	}
+	return slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' }), literal)
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

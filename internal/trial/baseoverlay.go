@@ -1,0 +1,135 @@
+package trial
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/org/checkpoint-action/internal/change"
+	"github.com/org/checkpoint-action/internal/cleancopy"
+	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/syntax"
+	"github.com/org/checkpoint-action/internal/testindex"
+	"github.com/org/checkpoint-action/internal/testrun"
+)
+
+// supportEdit is a change to a test, or to something that tests stand on.
+type supportEdit struct {
+	git.Change
+	// harness is set for a file that the runner loads unasked.
+	harness bool
+}
+
+func (e supportEdit) isNew() bool { return e.Old.Kind == git.Absent }
+
+func (t *Trial) supportEdits(specs []testrun.Spec) []supportEdit {
+	var scripts []string
+	for _, spec := range specs {
+		scripts = append(scripts, commandFiles(spec.Command)...)
+	}
+	var edits []supportEdit
+	for _, d := range t.Change.Diff {
+		_, restored := t.protection.restored[d.Old.Path]
+		harness := testindex.IsHarness(t.Change, d)
+		isScript := slices.Contains(scripts, d.Old.Path) && !slices.Contains(t.OwnPaths, d.Old.Path)
+		if !restored && d.Old.Kind != git.Submodule && (harness || isScript || testindex.IsSupport(d.Path()) || testindex.IsSupport(d.Old.Path)) {
+			edits = append(edits, supportEdit{Change: d, harness: harness})
+		}
+	}
+	return edits
+}
+
+// commandFiles lists the files that a command may take its orders from.
+func commandFiles(command string) []string {
+	recipes := map[string]string{"make": "Makefile", "just": "justfile", "tox": "tox.ini", "nox": "noxfile.py", "rake": "Rakefile"}
+	var files []string
+	for _, word := range strings.Fields(command) {
+		files = append(files, cmp.Or(recipes[word], path.Clean(strings.Trim(word, `"';()`))))
+	}
+	return files
+}
+
+// baseOverlay puts the tests back as the base had them: whole files, or else
+// only the named tests and the helpers that they use.
+func (t *Trial) baseOverlay(forms []baseForm, edits []supportEdit, wholeFiles bool) (cleancopy.Overlay, error) {
+	overlay := cleancopy.Overlay{}
+	for _, edit := range edits {
+		isTests := testrun.IsTestFile(edit.Path()) || !edit.harness && syntax.LanguageName(edit.Path()) != ""
+		if !wholeFiles && isTests && (!edit.harness || !edit.isNew()) {
+			continue
+		}
+		// Go builds every test file of a package, so a new one may clash with the old.
+		if edit.New.Kind != git.Absent && (edit.harness || !edit.isNew() || strings.HasSuffix(edit.New.Path, "_test.go")) {
+			overlay[edit.New.Path] = cleancopy.File{}
+		}
+		if !edit.isNew() {
+			file, err := cleancopy.Load(t.Change.Repo, edit.Old)
+			if err != nil {
+				return nil, err
+			}
+			overlay[edit.Old.Path] = file
+		}
+	}
+
+	var pairs []testindex.Pair
+	for _, form := range forms {
+		pairs = append(pairs, form.pairs...)
+	}
+	for _, pair := range pairs {
+		file := pair.New.File
+		if _, done := overlay[file.Path]; !done && (!wholeFiles || !testindex.IsSupport(file.Path)) {
+			overlay[file.Path] = cleancopy.File{Kind: file.Kind, Content: splice(file, oldSpans(file, pairs))}
+		}
+	}
+	return overlay, nil
+}
+
+// replacement is the base's lines for a span of a file at head.
+type replacement struct {
+	span  syntax.Span
+	lines []string
+}
+
+// oldSpans lists where a file's named tests, and the helpers and tables that
+// they used there, differ from the base's.
+func oldSpans(file *change.File, pairs []testindex.Pair) []replacement {
+	var spans []replacement
+	add := func(now syntax.Span, oldFile *change.File, was syntax.Span) {
+		if old := testindex.LinesOf(oldFile, was); !slices.Equal(old, testindex.LinesOf(file, now)) {
+			spans = append(spans, replacement{span: now, lines: old})
+		}
+	}
+	for _, pair := range pairs {
+		if pair.New.File.Path != file.Path || !file.IsTouched() || !pair.Old.IsLive() {
+			continue
+		}
+		if pair.Old.Name == pair.New.Name {
+			add(pair.New.Span, pair.Old.File, pair.Old.Span)
+		}
+		for _, old := range pair.Old.File.Syntax().Definitions() {
+			isHook := old.Name == "TestMain" || old.Name == "init"
+			if old.Span.Overlaps(pair.Old.Span) || !isHook && !pair.Old.Mentions(old.Name) || !testindex.IsTestCode(pair.Old.File, old) {
+				continue
+			}
+			if now := file.Syntax().Find(old.QualifiedName()); len(now) == 1 {
+				add(now[0].Span, pair.Old.File, old.Span)
+			}
+		}
+	}
+	return spans
+}
+
+// splice is the file with the replacements made. Of two that overlap, the first stands.
+func splice(file *change.File, spans []replacement) []byte {
+	slices.SortStableFunc(spans, func(a, b replacement) int { return cmp.Compare(a.span.Start, b.span.Start) })
+	var lines []string
+	done := 0
+	for _, r := range spans {
+		if r.span.Start > done {
+			lines = slices.Concat(lines, file.Lines()[done:r.span.Start-1], r.lines)
+			done = min(r.span.End, len(file.Lines()))
+		}
+	}
+	return []byte(strings.Join(append(lines, file.Lines()[done:]...), "\n") + "\n")
+}
