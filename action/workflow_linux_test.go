@@ -37,6 +37,7 @@ func TestWorkflowUnderAct(t *testing.T) {
 		"outage":                apiOutage,
 		"bad configuration":     badConfiguration,
 		"matrix":                matrix,
+		"tests are isolated":    testsAreIsolated,
 		"binary input":          binaryInput,
 		"wrong checksum":        wrongChecksum,
 		"built from source":     builtFromSource,
@@ -198,6 +199,16 @@ func matrix(t *testing.T) {
 	if reports, receipts := a.artifacts("-report.html"), a.artifacts("-receipt.json"); len(reports) != 2 || len(receipts) != 2 {
 		t.Errorf("got %q and %q", reports, receipts)
 	}
+}
+
+func testsAreIsolated(t *testing.T) {
+	const config = `[[check]]
+name = "sees its code and no token"
+run = "test -f cart.py && ! env | grep -e ghs_ -e GITHUB_OUTPUT -e GITHUB_ENV"
+`
+	a := underAct(newJob(t, testenv.Files{"TASKS.md": openTask["TASKS.md"], ".checkpoint/config.toml": config}).pullRequest(honestTick))
+	a.with("sandbox: required").run(passes)
+	wantIn(t, readIfThere(a.artifacts("-receipt.json")[0]), `"isolation": "full"`, "sees its code and no token")
 }
 
 func binaryInput(t *testing.T) {
