@@ -6,7 +6,7 @@ COPY . .
 ARG VERSION=
 # The parsers are C, so the program needs the build stage's C library: keep both
 # stages on one Debian release.
-RUN go build -trimpath -buildvcs=false -o /out/checkpoint \
+RUN go build -buildvcs=false -o /out/checkpoint \
     -ldflags "-s -w -X $(go list -m)/internal/version.release=${VERSION}" ./cmd/checkpoint
 
 FROM debian:bookworm-slim

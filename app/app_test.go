@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/org/checkpoint-action/internal/testenv"
 )
 
@@ -21,6 +23,8 @@ func TestEndToEnd(t *testing.T) {
 	}
 	binary := testenv.Binary(t)
 	onBoth := []story{
+		{"killed", killedMidJob},
+		{"killed while GitHub fails", killedWhileGitHubFails},
 		{"honest, false and forked", honestFalseAndForked},
 		{"approval", approvalComesAndGoes},
 		{"re-run", rerun},
@@ -33,18 +37,20 @@ func TestEndToEnd(t *testing.T) {
 		{"repeated delivery", repeatedDelivery},
 		{"reports", reportsAreServed},
 		{"busy installation", busyInstallationStarvesNobody},
-		{"killed", killedMidJob},
-		{"killed while GitHub fails", killedWhileGitHubFails},
 		{"graceful shutdown", gracefulShutdown},
 		{"missed deliveries", missedDeliveries},
 	}
 	play := func(t *testing.T, database func(*testing.T) string, stories ...story) {
+		// Not t.Parallel, which allows one for each core: these mostly wait.
+		var playing errgroup.Group
+		playing.SetLimit(4)
 		for _, story := range stories {
-			t.Run(story.name, func(t *testing.T) {
-				t.Parallel()
-				story.play(newWorld(t, binary, database(t)))
+			playing.Go(func() error {
+				t.Run(story.name, func(t *testing.T) { story.play(newWorld(t, binary, database(t))) })
+				return nil
 			})
 		}
+		_ = playing.Wait() // Failures go to t.
 	}
 
 	t.Run("SQLite", func(t *testing.T) {

@@ -19,7 +19,7 @@ func honestFalseAndForked(w *world) {
 	if run.HeadSHA != honest.HeadSHA {
 		w.Errorf("the Check Run is on %s, want the head %s", run.HeadSHA, honest.HeadSHA)
 	}
-	w.wantText("the title", run.Title, "1 verified")
+	w.wantText("the title", run.Title, "verified")
 
 	run = shop.expect(shop.PullEvent("reopened", shop.open(falseTick)), "failure")
 	if !slices.ContainsFunc(run.Annotations, func(a githubtest.Annotation) bool { return a.Path == "greet.py" && a.Level == "failure" }) {

@@ -32,7 +32,7 @@ func (s *Store) Knows(ctx context.Context, deliveryID string) (known bool, err e
 
 // once records the delivery and makes the change, or does neither.
 func (s *Store) once(ctx context.Context, delivery Delivery, change func(*sql.Tx) error) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.writeUrgently(ctx, func(tx *sql.Tx) error {
 		isNew, err := changedRows(tx.ExecContext(ctx,
 			`INSERT INTO deliveries (id, received_at) VALUES ($1, $2) ON CONFLICT DO NOTHING`, delivery.ID, time.Now().UnixMilli()))
 		if err != nil {

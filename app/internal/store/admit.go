@@ -18,8 +18,8 @@ import (
 func (s *Store) admit(ctx context.Context, tx *sql.Tx, installation int64) error {
 	for _, stage := range []Stage{StageAnnounce, StageJudge} {
 		var places int
-		if err := tx.QueryRowContext(ctx, `SELECT (SELECT (CAST(coalesce(sum(workers), 1) AS BIGINT) + 1) / 2 FROM replicas) - count(job_id)
-			FROM runs WHERE stage <> 'done' AND installation = $1 AND stage = $2`, installation, stage).Scan(&places); err != nil {
+		if err := tx.QueryRowContext(ctx, `SELECT (SELECT (CAST(coalesce(sum(workers), 1) AS BIGINT) + 1) / 2 FROM replicas) - count(*)
+			FROM runs WHERE job_id IS NOT NULL AND installation = $1 AND stage = $2`, installation, stage).Scan(&places); err != nil {
 			return err
 		}
 		if places <= 0 {

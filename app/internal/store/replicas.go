@@ -18,7 +18,7 @@ const (
 // beat says that this replica is alive, takes runs back from those that are not,
 // and admits the runs whose wait is over.
 func (s *Store) beat(ctx context.Context) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.writeUrgently(ctx, func(tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, `INSERT INTO replicas (id, workers, seen_at) VALUES ($1, $2, `+s.now+`)
 			ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at`, s.queue.ID(), s.options.Workers); err != nil {
 			return err
@@ -57,7 +57,7 @@ func (s *Store) reclaim(ctx context.Context, tx *sql.Tx) error {
 	}
 	reclaimed, err := collect(ctx, tx, oneColumn[string], `UPDATE runs
 		SET job_id = NULL, wake_at = CASE WHEN attempts < $1 THEN 0 ELSE `+s.now+` + $2 END
-		WHERE stage <> 'done' AND job_id IS NOT NULL
+		WHERE job_id IS NOT NULL
 			AND NOT EXISTS (SELECT 1 FROM river_job WHERE river_job.id = runs.job_id AND finalized_at IS NULL)
 		RETURNING delivery`, jobAttempts, restAfterFailures.Milliseconds())
 	for _, delivery := range reclaimed {

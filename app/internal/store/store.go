@@ -12,6 +12,7 @@ import (
 	"log/slog"
 
 	"github.com/riverqueue/river"
+	"golang.org/x/sync/semaphore"
 )
 
 // Options says where the store lives and who works its queue.
@@ -32,6 +33,9 @@ type Store struct {
 	*database
 	options Options
 	queue   *river.Client[*sql.Tx]
+	// This replica's writers line up at door. Workers come to it one at a time,
+	// through anteroom, so a delivery never waits behind a crowd of them.
+	door, anteroom *semaphore.Weighted
 }
 
 // Open connects to the database and brings its schema up to date.
@@ -40,7 +44,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{database: db, options: options}
+	s := &Store{database: db, options: options, door: semaphore.NewWeighted(1), anteroom: semaphore.NewWeighted(1)}
 	if err = s.migrate(ctx); err == nil {
 		s.queue, err = s.newQueue()
 	}
@@ -60,6 +64,19 @@ func (s *Store) Ping(ctx context.Context) error { return s.db.PingContext(ctx) }
 // write runs change in a transaction. Writers take turns, on PostgreSQL as on
 // SQLite, so what change reads stays true until it commits.
 func (s *Store) write(ctx context.Context, change func(tx *sql.Tx) error) error {
+	if err := s.anteroom.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.anteroom.Release(1)
+	return s.writeUrgently(ctx, change)
+}
+
+// writeUrgently is write for those that somebody waits for.
+func (s *Store) writeUrgently(ctx context.Context, change func(tx *sql.Tx) error) error {
+	if err := s.door.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.door.Release(1)
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err

@@ -34,6 +34,7 @@ CREATE TABLE runs (
 CREATE INDEX runs_by_head ON runs (repository_id, head);
 CREATE INDEX runs_by_age ON runs (created_at);
 CREATE INDEX runs_unfinished ON runs (installation, stage, id) WHERE stage <> 'done';
+CREATE INDEX runs_with_jobs ON runs (installation, stage) WHERE job_id IS NOT NULL;
 
 CREATE TABLE delegates (
     run_id BIGINT NOT NULL REFERENCES runs ON DELETE CASCADE,
