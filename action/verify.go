@@ -18,8 +18,8 @@ import (
 )
 
 // verify is the step that judges, and runs the tests. It ends with the gate's
-// exit code. The runner keeps that out of reach of the tests, so whatever they
-// do to files or to later steps, a failed gate is a failed job.
+// exit code. The runner records that itself, so whatever the tests do to files
+// or to later steps, a failed gate is a failed job.
 func verify(ctx context.Context, r runner) (int, error) {
 	result, err := judge(ctx, r)
 	if err == nil {
