@@ -71,6 +71,7 @@ func TestEndToEnd(t *testing.T) {
 			{"run tests", runTests},
 			{"one data folder", oneDataFolderOneProcess},
 			{"app create", appCreate},
+			{"app create in a browser", appCreateInABrowser},
 		}, onBoth...)...)
 	})
 	t.Run("PostgreSQL", func(t *testing.T) {

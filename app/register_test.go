@@ -9,8 +9,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"testing"
 
 	"github.com/org/checkpoint-action/internal/github/githubtest"
+	"github.com/org/checkpoint-action/internal/page/pagetest"
 )
 
 // appCreate goes from no App to a verdict, with only what the command has saved.
@@ -56,4 +58,15 @@ func appCreate(w *world) {
 	w.startIn(dataDir, strings.Fields(string(settings)))
 	shop := w.newProject("acme/shop", 1, planned)
 	shop.expect(shop.PullEvent("opened", shop.open(honestWork)), "success")
+}
+
+// appCreateInABrowser shows that the page's own policy lets its form go to GitHub.
+func appCreateInABrowser(w *world) {
+	create := w.launch(w.command([]string{"GITHUB_SERVER_URL=" + w.github.URL}, "app", "create", "--url="+w.url, "--rulesets", "--data="+w.TempDir()))
+	start := pagetest.Open(w.TB.(*testing.T), w.get(create.awaitOutput(`(http://127\S+)\s`)).body)
+	start.Eval("setTimeout(() => document.querySelector('button').click())")
+	create.awaitOutput("The App is made")
+	if permissions, _ := w.app.Settings(); permissions["statuses"] != "write" {
+		w.Errorf("--rulesets registered %v", permissions)
+	}
 }
