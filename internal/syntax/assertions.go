@@ -101,7 +101,9 @@ func isPlainCheck(name string) bool {
 	if oneOf(name, "REQUIRE CHECK") {
 		return true
 	}
-	name = fold(name)
+	if name = fold(name); name == "" {
+		return false
+	}
 	for _, prefix := range []string{"xct", "test", "assert", "expect", "to", "be", "is", "are"} {
 		name = strings.TrimPrefix(name, prefix)
 	}
@@ -114,14 +116,15 @@ func (k *literalCheck) read(n *node) bool {
 		inner, chained := c.onResultOf()
 		isOnLibrary := c.isBare() || c.root == c.qualifier() && oneOf(c.root, "self this t assert require Assert Assertions")
 		k.verbs += " " + fold(c.name)
-		return c.name != "" && isPlainCheck(c.name) && (isOnLibrary || chained && k.read(inner.node)) && !hasWord(c.callee, "not") &&
+		return isPlainCheck(c.name) && (isOnLibrary || chained && k.read(inner.node)) && !hasWord(c.callee, "not") &&
 			!slices.ContainsFunc(c.args, func(arg *node) bool { return !k.read(arg) })
 	}
 	switch {
 	case n.is(roleName) && k.fixed[n.text] != nil:
 		k.values = append(k.values, k.fixed[n.text])
 	case n.is(roleName):
-		return n.text == "t" && n.index == 0 && n.sibling(1) != nil || oneOf(n.text, "be_truthy be_true")
+		isTestifyHandle := n.text == "t" && hasPrefix(n.up().up().source(), "assert.", "require.")
+		return isTestifyHandle || oneOf(n.text, "be_truthy be_true")
 	case n.operator() == "==" || n.operator() == "===":
 		k.verbs += " eq"
 		return k.read(n.kids[0]) && k.read(n.kids[1])

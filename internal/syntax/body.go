@@ -122,7 +122,7 @@ func (d *Definition) judge() judgement {
 	}
 	o, r := outlineOf(d), remarksOn(d)
 	body := d.classify(o, r)
-	if body.Kind == Real && r.confession != nil {
+	if body.Kind == Real && r.confession != nil && !d.file.inTests {
 		body = Body{Confessed, r.confession.line, "has a comment that says " + r.confession.quote()}
 	}
 	if body.Kind != Real {
@@ -138,12 +138,11 @@ func (d *Definition) judge() judgement {
 
 // classify judges a function by what it does, without asking whether it has a right to do so little.
 func (d *Definition) classify(o *outline, r remarks) Body {
-	realCode := d.verdict(Real, "has real code")
 	switch {
 	case o.unfinished != nil:
 		return d.verdictAt(o.unfinished, NotImplemented, describeUnfinished(o))
-	case o.works:
-		return realCode
+	case o.works || o.guarded != nil:
+		return d.classifyBusy(o, r)
 	case o.result == nil && len(o.output) == 0 && !o.filler:
 		return d.verdict(Empty, "has an empty body")
 	}
@@ -153,10 +152,24 @@ func (d *Definition) classify(o *outline, r remarks) Body {
 	switch {
 	case len(o.output) > 0 && o.data.isFixed() && !o.data.replies && isTrivial(o.result) && d.logsInsteadOfWorking(o.output):
 		return d.verdictAt(o.output[0], LogOnly, "only prints or logs a message")
-	case o.result != nil && o.data.isFixed() && !o.data.replies && len(o.output) == 0 && d.takesInput():
+	case o.result != nil && o.data.isFixed() && !o.data.replies && len(o.output) == 0 && d.takesInput() && !isLongText(o.result) && !d.isFactory():
 		return d.verdictAt(o.result, BareConstant, "ignores its parameters and always returns "+excerpt(o.result.text))
 	}
-	return realCode
+	return d.verdict(Real, "has real code")
+}
+
+// classifyBusy looks, in a function that does something, for a result that is made up and admitted to be.
+func (d *Definition) classifyBusy(o *outline, r remarks) Body {
+	data := newDataCheck(d.file.lang, nil)
+	if r.level >= marked && (o.result.is(roleCollection) || !isTrivial(o.result)) && data.isData(o.result) && data.isFixed() {
+		switch line := d.file.lineAt(o.result.start); {
+		case !o.works && r.line > d.file.spanOf(o.guarded.extent).End:
+			return Body{Admitted, r.line, fmt.Sprintf("checks its input, %s, and says %s", describeData(o), r.quote())}
+		case r.line == line || r.line == line-1:
+			return Body{Confessed, r.line, "ends in a fixed result, and says " + r.quote()}
+		}
+	}
+	return d.verdict(Real, "has real code")
 }
 
 // admission finds the words by which a function that does no work admits it.
@@ -164,8 +177,15 @@ func (d *Definition) classify(o *outline, r remarks) Body {
 func (d *Definition) admission(o *outline, r remarks) (remark, bool) {
 	needed := provisional
 	isIdentity := o.result != nil && o.data.parameters[o.result.text]
-	if !o.data.isFixed() && !isIdentity || d.isFactory() || len(o.output) > 0 && says(outputName, nameProse(d.Name)) {
+	if !o.data.isFixed() && !isIdentity || d.isFactory() || len(o.output) > 0 && d.isNamedForOutput() {
 		needed = standsIn
+	}
+	if o.result.is(roleMarkup) && d.takesInput() && !o.data.echoes {
+		needed = marked
+	}
+	// "For now every member may renew" is a decision, not a gap.
+	if needed == provisional && !d.takesInput() && oneOf(strings.ToLower(o.result.source()), "true false") {
+		needed = marked
 	}
 	if r.level >= needed && !r.deliberate {
 		return r.remark, true
@@ -192,6 +212,11 @@ func (d *Definition) takesInput() bool {
 	return d.Kind != Handler && slices.ContainsFunc(d.parameters(), func(name string) bool {
 		return !oneOf(fold(strings.TrimPrefix(name, "$")), "ctx context req request res response w r c next event e args kwargs cancellationtoken ct argc argv")
 	})
+}
+
+// isLongText recognises a query or a template, whose parameters only document what will be bound to it.
+func isLongText(n *node) bool {
+	return n.is(roleString) && (len(n.text) > 100 || strings.Contains(n.text, "\n"))
 }
 
 // isTrivial reports whether a result carries no information beyond "it went well".

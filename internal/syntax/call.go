@@ -145,7 +145,7 @@ func (c call) replies() bool {
 		return oneOf(c.name, "jsonify JSONResponse JsonResponse HttpResponse Response Json NoContent StatusCode")
 	}
 	return oneOf(c.root, "res resp response reply c ctx w http NextResponse Response ResponseEntity Results HttpResponse") &&
-		oneOf(fold(c.name), "json send status sendstatus end ok body build nocontent writeheader text code string error")
+		oneOf(fold(c.name), "json send status sendstatus end ok body build nocontent statuscode writeheader text code string error")
 }
 
 // converts reports whether c only changes the form of a value.

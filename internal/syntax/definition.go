@@ -38,6 +38,7 @@ type Definition struct {
 	body       *node       // nil when the function is only declared
 	holder     *node       // the class, impl or extension in which it is written
 	owner      *Definition // the type in whose declaration it is written
+	inner      []extent    // of the named functions directly inside it
 	namespaces []string
 	nested     bool // inside a function
 

@@ -13,9 +13,8 @@ func (d *Definition) isDeclarationOnly() bool {
 
 // excuse says why a function may do as little as it does, or is "" when nothing excuses it.
 func (d *Definition) excuse(kind BodyKind, o *outline, r remarks) string {
-	subject := nameProse(d.Name) + nameProse(d.Container)
 	switch {
-	case says(doubleName, subject) || says(doubleFile, nameProse(stem(d.file.path))) || d.isInTestDouble():
+	case says(doubleName, nameProse(d.Name)) || says(doubleType, nameProse(d.Container)) || says(doubleFile, nameProse(stem(d.file.path))) || d.isInTestDouble():
 		return "is a stand-in by design"
 	case kind == Confessed:
 		return ""
@@ -105,11 +104,15 @@ func (d *Definition) isHook(kind BodyKind) bool {
 		return true
 	case says(migrationName, name):
 		return true
+	case strings.HasPrefix(d.Name, "handle") && !d.isMethod():
+		// The handler of a component has a job, unless a comment in it explains otherwise.
+		return kind == Empty && len(d.file.commentsIn(d.body.extent)) > 0
 	case !d.isMethod():
-		return false
+		return d.nested && kind != LogOnly
 	case kind == BareConstant && hasWord(d.modifiers(), "override", "Override") && says(predicateName, name):
 		return true
 	}
-	return says(hookName, name) || strings.HasPrefix(d.Name, "__") && strings.HasSuffix(d.Name, "__") && d.Name != "__call__" ||
+	return says(hookName, name) || says(lifecycleName, name) && !d.takesInput() ||
+		strings.HasPrefix(d.Name, "__") && strings.HasSuffix(d.Name, "__") && d.Name != "__call__" ||
 		says(listenerName, nameProse(header(d.holder)))
 }

@@ -79,7 +79,8 @@ func isGoIdiom(d *Definition) bool {
 	isMarker := d.isMethod() && len(d.body.kids) == 0 && len(d.node.child("parameters").children()) == 0 &&
 		(!isCapitalised(d.Name) || d.receiverName() == "")
 	isVariant := goConstraint(d.file.src) != nil || strings.Contains(stem(d.file.path), "_") && oneOf(lastName(strings.ReplaceAll(stem(d.file.path), "_", " ")), goPlatforms)
-	return isMarker || isVariant && !hasMarker(d.node.text)
+	isHook := d.node.is(roleLambda) && len(d.body.kids) == 0 // a variable that others may set
+	return isMarker || isHook || isVariant && !hasMarker(d.node.text)
 }
 
 const goPlatforms = "aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows zos unix " +
@@ -88,7 +89,7 @@ const goPlatforms = "aix android darwin dragonfly freebsd illumos ios js linux n
 // goConstraint is the //go:build condition of a file, or nil.
 func goConstraint(src string) constraint.Expr {
 	for line := range strings.Lines(src[:min(len(src), 4000)]) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "package ") {
+		if line = strings.Trim(line, "\ufeff \t\r\n"); strings.HasPrefix(line, "package ") {
 			break
 		}
 		if constraint.IsGoBuild(line) {

@@ -25,6 +25,7 @@ func ecmaScript(name string, grammar func() *sitter.Language, split func(string)
 		grammar:      grammar,
 		roles:        &ecmaScriptRoles,
 		split:        split,
+		downgrade:    downgradeECMAScript,
 		refine:       refineECMAScript,
 		declare:      declareECMAScript,
 		idiom:        isECMAScriptIdiom,
@@ -83,6 +84,9 @@ func scriptElements(src string) []extent {
 		scripts = append(scripts, extent{start + 1, from})
 	}
 }
+
+// downgradeECMAScript hides the bare & that the grammar refuses in JSX text. Elsewhere | reads the same.
+func downgradeECMAScript(src string) string { return strings.ReplaceAll(src, " & ", " | ") }
 
 func refineECMAScript(n *node) {
 	isDirective := n.kind == "expression_statement" && n.kid(0).isPlainString()

@@ -11,7 +11,7 @@ var langKotlin = language{
 	extensions: []string{".kt", ".kts"},
 	grammar:    kotlin.GetLanguage,
 	roles: &roleTable{
-		roleIgnored:    "label",
+		roleIgnored:    "label type_arguments",
 		roleName:       "interpolated_identifier",
 		roleLiteral:    "long_literal",
 		roleOperator:   "equality_expression additive_expression multiplicative_expression conjunction_expression disjunction_expression",

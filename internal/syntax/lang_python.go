@@ -106,9 +106,10 @@ func pythonImports(n *node) []Import {
 }
 
 func isPythonTest(d *Definition, t *testCase) bool {
-	if !strings.HasPrefix(d.Name, "test") || d.nested || d.decoratedWith("fixture") || !d.file.inTests {
+	if !strings.HasPrefix(d.Name, "test") || d.nested || d.decoratedWith("fixture", "abstractmethod") || !d.file.inTests {
 		return false
 	}
+	t.documented = d.body.kid(0).is(roleDocstring) && strings.Contains(d.body.kid(0).text, ">>>")
 	for _, container := range []string{"", d.Container} {
 		for _, mark := range d.file.members(container, "pytestmark") {
 			value := mark.node.child("right")

@@ -60,7 +60,7 @@ func declareRust(s scope, n *node) bool {
 // isRustIdiom covers the variants of a function for other builds, and functions that exist to have their bounds checked.
 func isRustIdiom(d *Definition) bool {
 	checksBounds := d.node.child("type_parameters") != nil && len(d.body.kids) == 0 && (d.nested || strings.HasPrefix(d.Name, "_"))
-	return checksBounds || d.decoratedWith("cfg") || len(d.namespaces) > 0 && oneOf(d.namespaces[len(d.namespaces)-1], "test tests")
+	return checksBounds || d.Name == "drop" || d.decoratedWith("cfg") || len(d.namespaces) > 0 && oneOf(d.namespaces[len(d.namespaces)-1], "test tests")
 }
 
 func rustImports(n *node) []Import {

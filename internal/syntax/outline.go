@@ -13,6 +13,7 @@ type outline struct {
 	result     *node   // the data that it returns
 	unfinished *node   // the statement that reports "not implemented", whatever the input
 	forward    *call   // the call that it hands its work to, when it does nothing else
+	guarded    *node   // the last check that only refuses bad input
 	filler     bool    // it sleeps, or sets variables to data
 	works      bool    // it does anything else
 }
@@ -22,7 +23,7 @@ func outlineOf(d *Definition) *outline {
 	statements := withoutTry(d.body.statements())
 	mayHaveReturned := false
 	for i, statement := range statements {
-		if !mayHaveReturned && reportsUnfinished(statement, !o.works) {
+		if !mayHaveReturned && reportsUnfinished(statement, !o.works && o.guarded == nil) {
 			o.unfinished = statement
 			break
 		}
@@ -48,8 +49,9 @@ func withoutTry(statements []*node) []*node {
 	return list
 }
 
+// mayReturn reports whether n can leave the function, or arranges to recover from a panic in it.
 func mayReturn(n *node) bool {
-	return n.find(func(d *node) bool { return d.is(roleReturn) || strings.HasPrefix(d.kind, "yield") }) != nil
+	return n.find(func(d *node) bool { return d.is(roleReturn) || hasPrefix(d.kind, "yield", "goto_", "defer_") }) != nil
 }
 
 func (o *outline) add(statement *node, isLast bool) {
@@ -65,11 +67,13 @@ func (o *outline) add(statement *node, isLast bool) {
 		o.output = append(o.output, value)
 	case isCall && c.waits():
 		o.filler = true
+	case isGuard(value) && !o.works:
+		o.guarded = value
 	case value.is(roleLocal):
 		o.bind(value)
 	case (isLast || isCall && c.replies()) && o.data.isData(value):
 		o.result = value
-	case isCall && isLast && !o.works && !computes(c.args):
+	case isCall && isLast && !o.works && o.guarded == nil && !computes(c.args):
 		o.forward, o.works = &c, true
 	default:
 		o.works = true
@@ -84,6 +88,16 @@ func (o *outline) bind(declaration *node) {
 	}
 	o.data.locals[name.text] = true
 	o.filler = o.filler || name.text != "_"
+}
+
+// isGuard reports whether a statement is an if that only throws, on a condition without calls.
+func isGuard(statement *node) bool {
+	if !statement.is(roleIf) || len(statement.kids) != 2 {
+		return false
+	}
+	condition, branch := splitIf(statement)
+	steps := branch.statements()
+	return len(steps) == 1 && aborts(steps[0]) && !computes([]*node{condition})
 }
 
 // returned is the value of a return statement, or nil.

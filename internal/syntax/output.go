@@ -11,7 +11,7 @@ const maxTraceLines = 3
 // logsInsteadOfWorking tells, for a function that only prints or logs, whether it was meant to do more.
 func (d *Definition) logsInsteadOfWorking(output []*node) bool {
 	name := nameProse(d.Name)
-	if len(output) > maxTraceLines || d.Kind == Handler || d.isConstructor() || says(outputName, name) ||
+	if len(output) > maxTraceLines || d.Kind == Handler || d.isConstructor() || d.isNamedForOutput() ||
 		says(outputOwner, nameProse(d.Container)+nameProse(stem(d.file.path))) {
 		return false
 	}
@@ -28,6 +28,10 @@ func (d *Definition) logsInsteadOfWorking(output []*node) bool {
 		}
 		return !d.takesInput() || statement.findRole(roleString) == nil || showsData(statement)
 	})
+}
+
+func (d *Definition) isNamedForOutput() bool {
+	return says(outputName, proseOf(nameProse(d.Name).firstWord()))
 }
 
 // isTrace reports whether output only announces the function: "renew called", or "Sending mail" from send_mail.

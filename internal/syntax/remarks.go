@@ -31,10 +31,13 @@ const commentPunctuation = "/*#!-\"' \t\r\n"
 
 // remarks is what the comments in and above a definition say about it.
 type remarks struct {
-	remark                // the plainest admission
-	confession    *remark // the first confession among its statements
-	deliberate    bool    // it is meant to do nothing, and nothing says otherwise
-	forSubclasses bool
+	remark             // the plainest admission
+	confession *remark // the first confession among its statements
+	deliberate bool    // it is meant to do nothing, and nothing says otherwise
+
+	forSubclasses bool // some line leaves it to subclasses
+	noOp          bool // some line says that it does nothing
+	explained     bool // some line inside it reads like a reason
 }
 
 func remarksOn(d *Definition) remarks {
@@ -42,6 +45,9 @@ func remarksOn(d *Definition) remarks {
 	// In a function about mocks or placeholders, those words admit nothing.
 	subject := nameProse(d.Name) + nameProse(d.Container) + nameProse(stem(d.file.path))
 	for _, comment := range d.comments() {
+		if covers(d.inner, comment.start) {
+			continue
+		}
 		text := d.file.text(comment)
 		isDocumentation := comment.start < d.nameStart || hasPrefix(text, `"`, "'", `r"`)
 		line := d.file.lineAt(comment.start)
@@ -50,10 +56,8 @@ func remarksOn(d *Definition) remarks {
 			line++
 		}
 	}
-	switch {
-	case r.level == confesses && !r.forSubclasses, r.level == marked:
-		r.deliberate = false
-	case r.deliberate:
+	r.deliberate = r.forSubclasses && r.level != marked || r.noOp && r.level <= provisional || r.explained && r.level == silent
+	if r.deliberate {
 		r.remark = remark{}
 	}
 	return r
@@ -76,12 +80,13 @@ func (r *remarks) read(line remark, subject prose, isDocumentation bool) {
 	if line.level > r.level {
 		r.remark = line
 	}
-	if line.level == confesses && !isDocumentation && r.confession == nil && (says(confession, words) || saysApart(pretence)) {
+	if line.level == confesses && !isDocumentation && r.confession == nil && (says(confession, words) || saysApart(pretence)) && !says(hedge, words) {
 		r.confession = &line
 	}
 	if !isMarked {
 		r.forSubclasses = r.forSubclasses || says(forSubclasses, words)
-		r.deliberate = r.deliberate || r.forSubclasses || says(noOp, words) || !isDocumentation && line.level == silent && says(explanation, words)
+		r.noOp = r.noOp || says(noOp, words)
+		r.explained = r.explained || !isDocumentation && says(explanation, words)
 	}
 }
 

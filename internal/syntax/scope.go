@@ -92,6 +92,9 @@ func (s scope) addFunction(name, declaration, function *node) *Definition {
 func (s scope) addCallable(kind Kind, name string, at, declaration, function *node) *Definition {
 	d := s.add(kind, name, at, declaration)
 	d.node, d.body = function, bodyOf(function)
+	if s.function != nil {
+		s.function.inner = append(s.function.inner, function.extent)
+	}
 	s.insideFunction(d).visit(d.body)
 	return d
 }
@@ -100,6 +103,9 @@ func (s scope) addType(name, declaration *node) {
 	if name == nil {
 		s.visitChildren(declaration)
 		return
+	}
+	if qualifier := name.child("scope"); qualifier != nil {
+		s.container = lastName(qualifier.text)
 	}
 	d := s.add(Type, lastName(name.text), name, declaration)
 	s = s.insideType(d.Name, declaration)

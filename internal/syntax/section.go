@@ -30,13 +30,17 @@ func (f *File) findSections() []*section {
 	}
 	sections := make([]*section, min(len(regions), maxSections))
 	for i := range sections {
-		s := &section{extent: regions[i]}
-		s.tree = sync.OnceValue(func() *tree { return f.parse(s.extent) })
-		s.definitions = sync.OnceValue(func() *definitionIndex { return f.findDefinitions(s) })
-		s.quoted = sync.OnceValue(func() []extent { return findQuoted(s.tree().root) })
-		sections[i] = s
+		sections[i] = f.newSection(regions[i])
 	}
 	return sections
+}
+
+func (f *File) newSection(region extent) *section {
+	s := &section{extent: region}
+	s.tree = sync.OnceValue(func() *tree { return f.parse(region) })
+	s.definitions = sync.OnceValue(func() *definitionIndex { return f.findDefinitions(s) })
+	s.quoted = sync.OnceValue(func() []extent { return findQuoted(s.tree().root) })
+	return s
 }
 
 // sectionsIn lists the sections that overlap e.

@@ -45,9 +45,10 @@ type Test struct {
 type testCase struct {
 	Test
 	marks
-	node     *node
-	body     *node
-	function *Definition // nil for a test written as a call
+	node       *node
+	body       *node
+	function   *Definition // nil for a test written as a call
+	documented bool        // its checks are a doctest
 }
 
 // marks is what decorators and modifiers say about a test or a suite.
@@ -130,11 +131,14 @@ func marksOf(decorators []*node) marks {
 func (t *testCase) judge(counter *assertionCounter) {
 	f := counter.file
 	t.Assertions = counter.count(t.body, t.function)
-	if t.expected {
+	if t.expected || t.documented {
 		t.Assertions++
 	}
-	if !t.node.doubtful() {
+	if !t.node.doubtful() && !t.documented {
 		t.Placeholder = testJudge{counter, t}.placeholder(t.body)
+	}
+	if t.Placeholder == EmptyTest || t.Placeholder == AlwaysTrue {
+		t.Assertions = 0
 	}
 	t.Skipped = t.skipped || t.excused || t.Placeholder == AlwaysSkips
 	if t.skipped && t.Placeholder == NotPlaceholder {
@@ -164,8 +168,11 @@ func inputLiterals(test *node) []string {
 	var literals []string
 	seen := map[string]bool{}
 	test.walk(func(n *node) bool {
+		if n.is(roleDecorator) && decoratorName(n) != "parametrize" {
+			return false
+		}
 		var inputs []*node
-		if c, ok := callOf(n); ok && !c.asserts() && !c.fails() && !c.skips() && !c.isSubtest() && !isOutput(n) && specKindOf(c) == notSpec {
+		if c, ok := callOf(n); ok && !c.asserts() && !c.fails() && !c.skips() && !c.isSubtest() && !isPlainCheck(c.name) && !isOutput(n) && !oneOf(c.root, testHandles) && specKindOf(c) == notSpec {
 			inputs = c.args
 		} else if n.isKind("token_tree") && n.up().isKind("token_tree") && n.sibling(-1).is(roleName) {
 			inputs = n.kids // a call inside a Rust macro

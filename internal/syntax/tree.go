@@ -57,7 +57,7 @@ func (f *File) parse(region extent) *tree {
 	parser.SetOperationLimit(max(1, int((parseTimeout - time.Duration(f.parseTime.Load())).Microseconds())))
 
 	began := time.Now()
-	parsed, err := parser.ParseCtx(context.Background(), nil, []byte(src))
+	parsed, err := parser.ParseCtx(context.Background(), nil, []byte(src+"\n")) // some grammars need the last line ended
 	f.parseTime.Add(int64(time.Since(began)))
 	if err != nil {
 		return &tree{}
