@@ -20,7 +20,23 @@ const maxDepth = 64
 // errRepeatedKey is for JSON that two readers could understand differently.
 var errRepeatedKey = errors.New("a key stands twice")
 
-// parseObject reads one JSON object. Numbers keep their spelling.
+// marshalCanonical gives the canonical form of a Go value's JSON.
+func marshalCanonical(value any) ([]byte, error) {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	var parsed any
+	if err := decoder.Decode(&parsed); err != nil {
+		return nil, err
+	}
+	return appendCanonical(make([]byte, 0, len(data)), parsed), nil
+}
+
+// parseObject reads one JSON object from outside, in which no key may repeat.
+// Numbers keep their spelling.
 func parseObject(data []byte) (map[string]any, error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()

@@ -66,11 +66,12 @@ var languages = []language{
 }
 
 // keywords leaves out the ones that are common names in another language.
-const keywords = ` abstract and as assert async await break case catch chan class const continue def defer del do elif else
- elsif end enum esac except export extends false False fi final finally fn for foreach from fun func function go guard if impl
- implements import in instanceof interface is lambda let module mut namespace new nil None not null or override package pass
- private protected pub public raise range readonly rescue return self static struct super switch then this throw throws trait
- true True try type typeof undefined unless use using val var void when while with yield `
+const keywords = " abstract and as assert async await break case catch chan class const continue def defer del do elif else " +
+	"elsif end enum esac except export extends false False fi final finally fn for foreach from fun func " +
+	"function go guard if impl implements import in instanceof interface is lambda let module mut namespace " +
+	"new nil None not null or override package pass private protected pub public raise range readonly rescue " +
+	"return self static struct super switch then this throw throws trait true True try type typeof undefined " +
+	"unless use using val var void when while with yield "
 
 func languageOf(file string) language {
 	extension := strings.ToLower(path.Ext(file))
@@ -125,7 +126,7 @@ func (l language) token(code string) (size int, class string) {
 		return 1, ""
 	case unicode.IsDigit(rune(code[0])):
 		return size, "literal"
-	case strings.Contains(keywords, " "+code[:size]+" "), strings.Contains(keywords, " "+code[:size]+"\n"):
+	case strings.Contains(keywords, " "+code[:size]+" "):
 		return size, "keyword"
 	case strings.HasPrefix(code[size:], "("):
 		return size, "call"

@@ -12,7 +12,11 @@ import (
 	"github.com/org/checkpoint-action/internal/page"
 )
 
-const htmlCodeLines = 40
+const (
+	htmlCodeLines = 40
+	// htmlUnfoldUpTo is the most tasks for which those that passed start unfolded too.
+	htmlUnfoldUpTo = 12
+)
 
 var (
 	//go:embed report.html
@@ -23,18 +27,19 @@ var (
 
 var htmlTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("report").Funcs(template.FuncMap{
-		"prose":        page.Prose,
-		"visible":      escape.Visible,
-		"comparison":   comparison,
-		"headline":     Headline,
-		"isolation":    isolationNote,
-		"location":     location,
-		"sign":         verdictSign,
-		"runTitle":     runTitle,
-		"runOutcome":   runOutcome,
-		"runWentWrong": runWentWrong,
-		"plainOutput":  plainOutput,
-		"evidenceCode": func(e checks.Evidence) []htmlLine { return htmlCode(e.Path, e.Excerpt, e.Line, e.EndLine) },
+		"prose":         page.Prose,
+		"visible":       escape.Visible,
+		"comparison":    comparison,
+		"headline":      Headline,
+		"isolation":     isolationNote,
+		"location":      location,
+		"sign":          verdictSign,
+		"runTitle":      runTitle,
+		"runOutcome":    runOutcome,
+		"runWentWrong":  runWentWrong,
+		"plainOutput":   plainOutput,
+		"evidencePlace": evidencePlace,
+		"evidenceCode":  func(e checks.Evidence) []htmlLine { return htmlCode(e.Path, e.Excerpt, e.Line, e.EndLine) },
 	}).Parse(htmlSource))
 })
 
@@ -92,9 +97,6 @@ func WriteHTML(w io.Writer, result checks.Result) error {
 	}
 	return out.Flush()
 }
-
-// htmlUnfoldUpTo is the most tasks for which those that passed start unfolded too.
-const htmlUnfoldUpTo = 12
 
 func htmlFindings(task checks.Task, findings []checks.Finding) []htmlFinding {
 	var entries []htmlFinding

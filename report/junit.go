@@ -118,7 +118,10 @@ func isHeld(task checks.Task) bool {
 
 func junitFinding(finding checks.Finding, gate checks.Gate) junitCase {
 	message := escape.Line(finding.Message)
-	c := junitCase{Name: escape.Line(finding.Rule + ": " + escape.Cut(finding.Message, maxTitleBytes)), Class: "The change as a whole", File: escape.Line(finding.Path), Line: finding.Line}
+	c := junitCase{
+		Name:  escape.Line(finding.Rule + ": " + escape.Cut(finding.Message, maxTitleBytes)),
+		Class: "The change as a whole", File: escape.Line(finding.Path), Line: finding.Line,
+	}
 	problem := &junitProblem{Message: message, Type: escape.Line(finding.Rule), Text: escape.Text(findingLine(finding))}
 	switch {
 	case finding.Severity == checks.SeverityFailure:

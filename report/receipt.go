@@ -60,15 +60,11 @@ func WriteReceipt(w io.Writer, result checks.Result, key ed25519.PrivateKey) err
 		}
 		stored.SignedBy = keyPrefix + hex.EncodeToString(key.Public().(ed25519.PublicKey))
 	}
-	data, err := json.Marshal(stored)
+	canonical, err := marshalCanonical(stored)
 	if err != nil {
 		return err
 	}
-	contents, err := parseObject(data)
-	if err != nil {
-		return err
-	}
-	stored.Seal = sealOf(appendCanonical(nil, contents))
+	stored.Seal = sealOf(canonical)
 	if key != nil {
 		stored.Signature = keyPrefix + hex.EncodeToString(ed25519.Sign(key, signedMessage(stored.Seal)))
 	}

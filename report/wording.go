@@ -54,10 +54,18 @@ func findingLine(finding checks.Finding) string {
 }
 
 func evidenceLine(evidence checks.Evidence) string {
-	if evidence.Path == "" || strings.Contains(evidence.Message, evidence.Path) {
-		return evidence.Message
+	if place := evidencePlace(evidence); place != "" {
+		return fmt.Sprintf("%s (%s)", evidence.Message, place)
 	}
-	return fmt.Sprintf("%s (%s)", evidence.Message, location(evidence.Path, evidence.Line))
+	return evidence.Message
+}
+
+// evidencePlace is empty where the message already names the file.
+func evidencePlace(evidence checks.Evidence) string {
+	if strings.Contains(evidence.Message, evidence.Path) {
+		return ""
+	}
+	return location(evidence.Path, evidence.Line)
 }
 
 func runTitle(run checks.Run) string {

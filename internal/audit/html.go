@@ -45,7 +45,7 @@ func WriteHTML(w io.Writer, report Report) error {
 	if len(report.Changes) > 0 {
 		data.Chart = newChart(report.Changes)
 		data.Tables = []htmlTable{
-			{"By author", "of the commit, or of most commits in a merge", report.Authors},
+			{"By author", "who wrote it, not who merged it", report.Authors},
 			{"By agent", "from commit trailers and the agent log", report.Agents},
 		}
 	}

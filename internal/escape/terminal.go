@@ -28,6 +28,9 @@ func Text(text string) string {
 // move the cursor or reorder text. It keeps line breaks and tabs.
 func Visible(text string) string {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, isControl) {
+		return text
+	}
 	var out strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
