@@ -33,10 +33,11 @@ var htmlTemplate = sync.OnceValue(func() *template.Template {
 		"headline":      Headline,
 		"isolation":     isolationNote,
 		"location":      location,
-		"sign":          verdictSign,
+		"sign":          func(verdict checks.Verdict) string { return verdictLook(verdict).sign },
 		"runTitle":      runTitle,
 		"runOutcome":    runOutcome,
 		"runWentWrong":  runWentWrong,
+		"outputMatters": outputMatters,
 		"plainOutput":   plainOutput,
 		"evidencePlace": evidencePlace,
 		"evidenceCode":  func(e checks.Evidence) []htmlLine { return htmlCode(e.Path, e.Excerpt, e.Line, e.EndLine) },
@@ -82,7 +83,7 @@ func WriteHTML(w io.Writer, result checks.Result) error {
 	report.GateTitle, report.Next = gateWords(result)
 	report.HeadElements = page.Head("Checkpoint: "+Headline(result), htmlStyles)
 	for _, verdict := range verdicts {
-		section := htmlSection{Verdict: verdict, Label: capitalize(verdictLabel(verdict)), Meaning: verdictMeaning(verdict)}
+		section := htmlSection{Verdict: verdict, Label: capitalize(verdictLabel(verdict)), Meaning: verdictLook(verdict).meaning}
 		for _, task := range result.Tasks {
 			if task.Verdict == verdict {
 				open := taskSeverity(task, result.Policy) != checks.SeverityNotice || len(result.Tasks) <= htmlUnfoldUpTo
@@ -142,18 +143,4 @@ func gateWords(result checks.Result) (title, next string) {
 		return "Fail", "Finish or untick each failed task. If a finding is mistaken, add `waive: RULE reason` under the task and a reviewer decides."
 	}
 	return "Fail", "The findings below say what blocks this change."
-}
-
-func verdictMeaning(verdict checks.Verdict) string {
-	switch verdict {
-	case checks.VerdictFailed:
-		return "ticked, but the evidence says otherwise"
-	case checks.VerdictNeedsReview:
-		return "only a reviewer can accept these"
-	case checks.VerdictUnverified:
-		return "Checkpoint could not tell"
-	case checks.VerdictVerified:
-		return "what they name was found, and is real"
-	}
-	return "dropped, or marked as needing no proof"
 }

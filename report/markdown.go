@@ -80,7 +80,7 @@ func omissionNote(omitted []block) string {
 }
 
 func markdownHead(result checks.Result, reportURL string) string {
-	head := fmt.Sprintf("## %s Checkpoint: %s\n\n**%s.** Judged %s.", gateEmoji(result.Gate), escape.Markdown(string(result.Gate)),
+	head := fmt.Sprintf("## %s Checkpoint: %s\n\n**%s.** Judged %s.", gateLook(result.Gate).emoji, escape.Markdown(string(result.Gate)),
 		Headline(result), escape.Markdown(comparison(result)))
 	if result.ApprovedBy != "" {
 		head += " Approved by " + escape.MarkdownCode(result.ApprovedBy) + "."
@@ -120,7 +120,7 @@ func markdownBlocks(result checks.Result, withCode bool) []block {
 }
 
 func markdownTask(task checks.Task) string {
-	text := fmt.Sprintf("- %s %s · %s\n", verdictEmoji(task.Verdict),
+	text := fmt.Sprintf("- %s %s · %s\n", verdictLook(task.Verdict).emoji,
 		escape.Markdown(escape.Cut(taskName(task), maxTitleBytes)), escape.MarkdownCode(location(task.File, task.Line)))
 	if needsAttention(task) {
 		return text
@@ -153,7 +153,7 @@ func markdownFinding(finding checks.Finding, margin string, withPlace, withCode 
 
 func markdownRun(run checks.Run, withOutput bool) string {
 	text := fmt.Sprintf("- %s: %s\n", escape.Markdown(runTitle(run)), runOutcome(run))
-	if !withOutput || !runWentWrong(run) {
+	if !withOutput || !outputMatters(run) {
 		return text
 	}
 	lines := append([]string{"$ " + escape.Cut(run.Command, maxCodeLineBytes)}, outputTail(run, markdownOutputLines)...)
@@ -166,28 +166,4 @@ func indentLines(text, margin string) string {
 		out.WriteString(margin + line)
 	}
 	return out.String()
-}
-
-func gateEmoji(gate checks.Gate) string {
-	switch gate {
-	case checks.GatePass:
-		return "✅"
-	case checks.GateUndecided:
-		return "⏸️"
-	}
-	return "❌"
-}
-
-func verdictEmoji(verdict checks.Verdict) string {
-	switch verdict {
-	case checks.VerdictFailed:
-		return "❌"
-	case checks.VerdictNeedsReview:
-		return "👀"
-	case checks.VerdictVerified:
-		return "✅"
-	case checks.VerdictSkipped:
-		return "➖"
-	}
-	return "⚠️"
 }

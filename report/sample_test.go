@@ -84,6 +84,7 @@ func sampleResult() checks.Result {
 	result.Runs = []checks.Run{
 		{Purpose: checks.RunTests, Name: "go test", Command: "go test -json ./src", Dir: ".", DurationMS: 1234, Output: "ok\texample.com/src\t0.012s\n"},
 		{Purpose: checks.RunRemoval, Name: "go test", Command: "go test -json ./src", Dir: ".", ExitCode: 1, DurationMS: 640, Output: "FAIL\n"},
+		{Purpose: checks.RunRetry, Name: "pytest", Command: "pytest", Dir: ".", TimedOut: true, DurationMS: 600000, Output: "collected 1 item\n"},
 		{Purpose: checks.RunCheck, Name: "lint", Command: "ruff check .", Dir: "src", ExitCode: 1, DurationMS: 87, Output: "auth/hash.py:1:8: \x1b[31mF401\x1b[0m os is unused\nFound 1 error.\n"},
 	}
 	return result

@@ -100,8 +100,14 @@ func inCode(task checks.Task, finding checks.Finding) bool {
 	return finding.Path != "" && (finding.Path != task.File || finding.Line != task.Line)
 }
 
-// runWentWrong reports whether a run's output may explain a finding. Tests are
-// meant to fail once their code is taken out.
+// runWentWrong reports whether a run ended badly. Tests are meant to fail once
+// their code is taken out.
 func runWentWrong(run checks.Run) bool {
 	return run.Purpose != checks.RunRemoval && (run.ExitCode != 0 || run.TimedOut)
+}
+
+// outputMatters reports whether a run's output is worth showing unasked. A
+// second try that fails only repeats the first.
+func outputMatters(run checks.Run) bool {
+	return runWentWrong(run) && run.Purpose != checks.RunRetry
 }

@@ -43,7 +43,7 @@ func WriteText(w io.Writer, result checks.Result, options TextOptions) error {
 	t.Gap()
 	t.runs(result)
 	t.Gap()
-	t.Line(0, gateStyle(result.Gate).Strong().Text(strings.ToUpper(string(result.Gate))), terminal.Bold.Text("  "+Headline(result)))
+	t.Line(0, gateLook(result.Gate).style.Strong().Text(strings.ToUpper(string(result.Gate))), terminal.Bold.Text("  "+Headline(result)))
 	return t.Flush()
 }
 
@@ -61,7 +61,7 @@ func (t textWriter) tasks(tasks []checks.Task) {
 		if needsAttention(task) {
 			titleStyle = terminal.Bold
 		}
-		t.Line(0, verdictStyle(task.Verdict).Cell(badges, verdictBadge(task.Verdict)),
+		t.Line(0, verdictLook(task.Verdict).style.Cell(badges, verdictBadge(task.Verdict)),
 			terminal.Faint.Cell(places, location(task.File, task.Line)),
 			titleStyle.Cell(ids, task.ID),
 			titleStyle.Text(escape.Cut(task.Title, maxTitleBytes)))
@@ -116,12 +116,14 @@ func (t textWriter) runs(result checks.Result) {
 		titles.Fit(runTitle(run))
 	}
 	for _, run := range result.Runs {
-		title := terminal.Plain.Cell(titles, runTitle(run))
-		if !runWentWrong(run) {
-			t.Line(findingIndent, title, terminal.Faint.Text(runOutcome(run)))
+		style := terminal.Faint
+		if runWentWrong(run) {
+			style = terminal.Red
+		}
+		t.Line(findingIndent, terminal.Plain.Cell(titles, runTitle(run)), style.Text(runOutcome(run)))
+		if !outputMatters(run) {
 			continue
 		}
-		t.Line(findingIndent, title, terminal.Red.Text(runOutcome(run)))
 		t.Line(detailIndent, terminal.Faint.Text("$ "+escape.Cut(run.Command, maxCodeLineBytes)))
 		for _, line := range outputTail(run, textOutputLines) {
 			t.Line(detailIndent, terminal.Faint.Text("│"), afterRule(terminal.Plain, expandTabs(line)))
@@ -138,35 +140,7 @@ func afterRule(style terminal.Style, text string) terminal.Span {
 }
 
 func verdictBadge(verdict checks.Verdict) string {
-	return verdictSign(verdict) + " " + verdictLabel(verdict)
-}
-
-func verdictSign(verdict checks.Verdict) string {
-	switch verdict {
-	case checks.VerdictFailed:
-		return "✗"
-	case checks.VerdictNeedsReview:
-		return "?"
-	case checks.VerdictVerified:
-		return "✓"
-	case checks.VerdictSkipped:
-		return "-"
-	}
-	return "!"
-}
-
-func verdictStyle(verdict checks.Verdict) terminal.Style {
-	switch verdict {
-	case checks.VerdictFailed:
-		return terminal.Red
-	case checks.VerdictNeedsReview:
-		return terminal.Magenta
-	case checks.VerdictVerified:
-		return terminal.Green
-	case checks.VerdictSkipped:
-		return terminal.Faint
-	}
-	return terminal.Yellow
+	return verdictLook(verdict).sign + " " + verdictLabel(verdict)
 }
 
 func severityStyle(severity checks.Severity) terminal.Style {
@@ -177,14 +151,4 @@ func severityStyle(severity checks.Severity) terminal.Style {
 		return terminal.Yellow
 	}
 	return terminal.Cyan
-}
-
-func gateStyle(gate checks.Gate) terminal.Style {
-	switch gate {
-	case checks.GatePass:
-		return terminal.Green
-	case checks.GateUndecided:
-		return terminal.Yellow
-	}
-	return terminal.Red
 }

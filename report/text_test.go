@@ -55,7 +55,7 @@ func TestLongCodeAndOutputAreCutAroundWhatMatters(t *testing.T) {
 	stub := &result.Tasks[1].Findings[1]
 	stub.Line, stub.EndLine = 51, 0
 	stub.Excerpt = &checks.Excerpt{FirstLine: 1, Lines: strings.Fields(strings.Repeat("before ", 50) + "culprit " + strings.Repeat("x", 1<<20) + strings.Repeat(" after", 50))}
-	result.Runs[2].Output = strings.Repeat("noise\n", 5000) + "the reason\n"
+	result.Runs[3].Output = strings.Repeat("noise\n", 5000) + "the reason\n"
 	text := render(t, "report.txt", result)
 	for _, want := range []string{"> 51 │ culprit", "4981 earlier lines", "the reason"} {
 		if !strings.Contains(text, want) {
