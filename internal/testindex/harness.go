@@ -23,7 +23,7 @@ var (
 	})
 	goHook         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^func (?:TestMain|init)\(`) })
 	runnerSections = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\[\[?(?:(?:tool[.:])?pytest[\w.]*|test|target\.[^\n]*)\]\]?[ \t]*(?:\n(?:[^\[\n].*)?)*`)
+		return regexp.MustCompile(`(?m)^\[\[?(?:(?:tool[.:])?pytest[\w.]*|test)\]\]?[ \t]*(?:\n(?:[^\[\n].*)?)*`)
 	})
 )
 
@@ -53,9 +53,12 @@ func IsHarness(c *change.Change, d git.Change) bool {
 	case strings.HasPrefix(name, "vite.config."):
 		before, after := texts()
 		return strings.Contains(before+after, "test:")
-	case slices.Contains([]string{"pyproject.toml", "setup.cfg", "tox.ini", "Cargo.toml"}, name), path.Base(path.Dir(d.Path())) == ".cargo":
+	case slices.Contains([]string{"pyproject.toml", "setup.cfg", "tox.ini", "Cargo.toml"}, name):
 		before, after := texts()
 		return sections(before) != sections(after)
+	case path.Base(path.Dir(d.Path())) == ".cargo":
+		before, after := texts()
+		return strings.Contains(before+after, "runner")
 	}
 	return false
 }
@@ -77,9 +80,16 @@ func packageHarness(text string) string {
 	return fmt.Sprint(file)
 }
 
+// IsTestHelper reports whether a path lies in a library of helpers for tests.
+// Unlike other support files, such a library may be the product.
+func IsTestHelper(name string) bool {
+	return filekind.InFolder(name, "test-utils", "testutil", "testutils", "testhelper", "testhelpers")
+}
+
 // IsSupport reports whether a path is a test, or the helpers, data or
 // snapshots of tests.
 func IsSupport(name string) bool {
 	return syntax.IsTestPath(name) || slices.Contains([]string{".snap", ".snapshot", ".golden", ".ambr"}, path.Ext(name)) ||
-		filekind.InFolder(name, "testdata", "__snapshots__", "snapshots", "__fixtures__", "test-utils", "testutil", "testutils")
+		filekind.InFolder(name, "testdata", "__snapshots__", "__fixtures__") ||
+		filekind.InFolder(name, "snapshots") && !filekind.IsCode(name)
 }

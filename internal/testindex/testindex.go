@@ -54,7 +54,8 @@ func mayHoldTests(name string) bool {
 // In lists the tests of a file, which may be nil, that a name picks. The empty
 // name picks all.
 func In(file *change.File, name string) []Test {
-	if file == nil {
+	// Most Rust files have no test, and are not worth parsing for one.
+	if file == nil || path.Ext(file.Path) == ".rs" && !strings.Contains(file.Text(), "test") {
 		return nil
 	}
 	picks := testrun.NameMatcher(name)

@@ -219,6 +219,9 @@ var missingPackage = sync.OnceValue(func() *regexp.Regexp {
 
 func (javaScript) lacks(j job, problem string) string {
 	match := missingPackage().FindStringSubmatch(problem)
+	if match != nil && j.onlyInCheckout(j.rel(match[1])) {
+		return notInCopy(j.rel(match[1]))
+	}
 	if match == nil || strings.ContainsAny(match[1][:1], "./~#$") || strings.HasPrefix(match[1], "@/") || filepath.IsAbs(match[1]) {
 		return ""
 	}

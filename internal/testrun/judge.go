@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -41,7 +42,7 @@ func (e *execution) judge(spec Spec) (outcome Outcome, sure bool) {
 	passed, skipped := withStatus(cases, Passed), withStatus(cases, Skipped)
 
 	if failed := withStatus(cases, Failed); len(failed) > 0 {
-		return ends(e.blame(failed)), true
+		return ends(e.blame(spec, failed)), true
 	}
 	// A test that was found by name is not in a file that failed to load.
 	if f, found := faultOver(e.broken, spec); found && (spec.Name == "" || len(cases) == 0) {
@@ -80,12 +81,15 @@ func (e *execution) judge(spec Spec) (outcome Outcome, sure bool) {
 }
 
 // blame tells tests that failed from tests that lacked a dependency.
-func (e *execution) blame(failed []Case) (Status, string) {
+func (e *execution) blame(spec Spec, failed []Case) (Status, string) {
 	own := slices.IndexFunc(failed, func(c Case) bool { return e.lacks(c.Detail) == "" })
 	if own < 0 {
 		return NotInstalled, e.lacks(failed[0].Detail)
 	}
 	reason := failed[own].Failure()
+	if names := failed[own].Names; spec.Name != "" && strings.HasSuffix(spec.Name, names[len(names)-1]) {
+		reason = explained("it failed", gist(failed[own].Detail))
+	}
 	if len(failed) > 1 {
 		reason += fmt.Sprintf(" (and %d more)", len(failed)-1)
 	}

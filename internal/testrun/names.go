@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // Title is the case's name with those of its classes or suites.
@@ -38,7 +39,12 @@ func NameMatcher(name string) func(names []string) bool {
 	// What follows the name may be parameters: test_x[1], testX(int).
 	pattern, err := regexp.Compile(`^` + strings.Join(parts, `(?:::| > | › |\x00)`) + `(?:\[.*\]|\(.*\)(?:\[\d+\])?)?$`)
 	matches := func(text string) bool { return text == name || err == nil && pattern.MatchString(text) }
+	// Most tests are told apart by the first word alone, which is far quicker.
+	firstWord := name[:len(name)-len(strings.TrimLeftFunc(name, unicode.IsLetter))]
 	return func(names []string) bool {
+		if !slices.ContainsFunc(names, func(n string) bool { return strings.Contains(n, firstWord) }) {
+			return false
+		}
 		for first := range names {
 			for end := first + 1; end <= len(names); end++ {
 				run := names[first:end]

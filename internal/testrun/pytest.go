@@ -142,8 +142,10 @@ func (pytest) read(j job, output string) report {
 		case "broken":
 			r.broken = append(r.broken, fault{scope: c.File, problem: event.Detail})
 		case "started":
-			c.Status, place[c.key()] = unfinished, len(r.cases)
-			r.cases = append(r.cases, c)
+			if _, again := place[c.key()]; !again {
+				c.Status, place[c.key()] = unfinished, len(r.cases)
+				r.cases = append(r.cases, c)
+			}
 		case "passed", "failed", "skipped":
 			if at, started := place[c.key()]; !started {
 				r.skipped = append(r.skipped, fault{scope: c.File, problem: event.Detail})
@@ -182,6 +184,11 @@ func (pytest) lacks(j job, problem string) string {
 	module, _, _ := strings.Cut(match[1], ".")
 	isOwn := func(file string) bool {
 		return path.Base(file) == module+".py" || strings.Contains("/"+file, "/"+module+"/") && path.Ext(file) == ".py"
+	}
+	for _, folder := range []string{j.dir, path.Join(j.dir, "src")} {
+		if file := path.Join(folder, strings.ReplaceAll(match[1], ".", "/")); j.onlyInCheckout(file+".py") || j.onlyInCheckout(file+"/__init__.py") {
+			return notInCopy(file)
+		}
 	}
 	switch {
 	case module == "pytest":

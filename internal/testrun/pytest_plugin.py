@@ -67,6 +67,7 @@ def is_installed(file):
 class Reporter:
     def __init__(self, config):
         self.root = str(getattr(config, "rootpath", None) or config.rootdir)
+        self.raised = {}
         self.out = open(config.getoption("checkpoint_report"), "a", buffering=1, encoding="utf-8")
 
     def write(self, event, nodeid="", detail=""):
@@ -81,8 +82,16 @@ class Reporter:
     def pytest_runtest_logstart(self, nodeid):
         self.write("started", nodeid)
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item, call):
+        # Any conftest.py can turn a failed report into a passed one.
+        if call.when == "call" and not item.get_closest_marker("raises"):
+            self.raised[item.nodeid] = call.excinfo.exconly() if call.excinfo else ""
+
     def pytest_runtest_logreport(self, report):
-        if report.when == "call" or not report.passed:
+        if report.when == "call" and report.passed and self.raised.get(report.nodeid):
+            self.write("failed", report.nodeid, "a hook reported a pass, but it raised " + self.raised[report.nodeid])
+        elif report.when == "call" or not report.passed:
             self.write(report.outcome, report.nodeid, why(report))
 
     @pytest.hookimpl(trylast=True)
@@ -99,7 +108,7 @@ def why(report):
         return report.longrepr[2].replace("Skipped: ", "", 1)
     text = report.longreprtext
     errors = [line[1:].strip() for line in text.splitlines() if line.startswith("E ")]
-    return "\n".join(errors) or text
+    return "\n".join(line for line in errors if not line.startswith(("+  ", "+ where", "+ and"))) or text
 
 
 import_from_copy()

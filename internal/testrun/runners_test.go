@@ -179,3 +179,11 @@ func TestCodeImportedFromTheCheckoutIsNamed(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAnIgnoredModuleIsNotTheTasksFailure(t *testing.T) {
+	t.Parallel()
+	testenv.Tool(t, "pytest")
+	repo := testenv.NewRepo(t)
+	repo.Commit("project", testenv.Files{".gitignore": "made.py\n", "app/__init__.py": "", "app/made.py": "", "test_a.py": "import app.made\n"})
+	project{repo: repo, expects: "test_a.py => not installed: app/made is in the checkout but not in the clean copy"}.check(t)
+}

@@ -94,6 +94,15 @@ func (s *Site) installed(dir string, names ...string) (string, bool) {
 	return "", false
 }
 
+// onlyInCheckout reports whether a file is ignored or not committed, as generated code often is.
+func (s *Site) onlyInCheckout(name string) bool {
+	return s.Checkout != "" && name != "" && exists(s.Checkout, name) && !exists(s.Dir, name)
+}
+
+func notInCopy(name string) string {
+	return name + " is in the checkout but not in the clean copy; commit it, or list it under link in .checkpoint/config.toml"
+}
+
 // abs is a path of the repository as commands see it.
 func (s *Site) abs(name string) string { return filepath.Join(s.Root, filepath.FromSlash(name)) }
 

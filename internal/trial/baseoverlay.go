@@ -32,12 +32,21 @@ func (t *Trial) supportEdits(specs []testrun.Spec) []supportEdit {
 	for _, d := range t.Change.Diff {
 		_, restored := t.protection.restored[d.Old.Path]
 		harness := testindex.IsHarness(t.Change, d)
-		isScript := slices.Contains(scripts, d.Old.Path) && !slices.Contains(t.OwnPaths, d.Old.Path)
-		if !restored && d.Old.Kind != git.Submodule && (harness || isScript || testindex.IsSupport(d.Path()) || testindex.IsSupport(d.Old.Path)) {
+		supports := testindex.IsSupport(d.Path()) || testindex.IsSupport(d.Old.Path) ||
+			(slices.Contains(scripts, d.Old.Path) || testindex.IsTestHelper(d.Path())) && !t.isProduct(d.Path())
+		if !restored && d.Old.Kind != git.Submodule && (harness || supports) {
 			edits = append(edits, supportEdit{Change: d, harness: harness})
 		}
 	}
 	return edits
+}
+
+// isProduct reports whether a script or helper is what a task works on, and not what tests it.
+func (t *Trial) isProduct(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	return slices.Contains(t.OwnPaths, name) && !slices.ContainsFunc([]string{"test", "check", "verify", "makefile"}, func(word string) bool {
+		return strings.Contains(base, word)
+	})
 }
 
 // commandFiles lists the files that a command may take its orders from.

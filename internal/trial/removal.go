@@ -35,7 +35,7 @@ func (t *Trial) proveByRemoval(ctx context.Context, tasks []Task, results []Resu
 	var subjects []subject
 	for i, task := range tasks {
 		if len(task.Code) == 0 || len(task.Specs) == 0 || slices.ContainsFunc(results[i].Tests, func(test Test) bool {
-			return !succeeded(test.Outcome) || test.Stray != "" || test.Unprotected
+			return !succeeded(test.Outcome) || test.Stray != "" || test.OldForm != "" || test.Unprotected
 		}) {
 			continue
 		}
