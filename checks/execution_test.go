@@ -1,0 +1,121 @@
+package checks_test
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/org/checkpoint-action/checks"
+	"github.com/org/checkpoint-action/internal/testenv"
+)
+
+// testedTasks is a pull request with twenty tasks, each a function with a test,
+// and the bare command that runs the same tests.
+func testedTasks(t testing.TB, runner, config string) (*testenv.Repo, []string) {
+	t.Helper()
+	base := testenv.Files{".checkpoint/config.toml": config}
+	head := testenv.Files{}
+	bare := []string{"pytest", "-q", "-p", "no:cacheprovider"}
+	if runner == "go" {
+		base["go.mod"], bare = "module example.com/fees\n\ngo 1.22\n", []string{"go", "test", "-count=1", "."}
+	}
+	for i := 1; i <= 20; i++ {
+		if runner == "go" {
+			head["TASKS.md"] += fmt.Sprintf("- [x] 1.%[1]d Fee `fee%[1]d.go:Fee%[1]d`\n  - tests: fee%[1]d_test.go::TestFee%[1]d\n", i)
+			head[fmt.Sprintf("fee%d.go", i)] = fmt.Sprintf("package fees\n\nfunc Fee%[1]d(days int) int { return days * %[1]d }\n", i)
+			head[fmt.Sprintf("fee%d_test.go", i)] = fmt.Sprintf(
+				"package fees\n\nimport \"testing\"\n\nfunc TestFee%[1]d(t *testing.T) {\n\tif Fee%[1]d(3) != %[2]d {\n\t\tt.Fail()\n\t}\n}\n", i, 3*i)
+			continue
+		}
+		head["TASKS.md"] += fmt.Sprintf("- [x] 1.%[1]d Fee `fee%[1]d.py:fee%[1]d`\n  - tests: test_fee%[1]d.py::test_fee\n", i)
+		head[fmt.Sprintf("fee%d.py", i)] = fmt.Sprintf("def fee%[1]d(days):\n    return days * %[1]d\n", i)
+		head[fmt.Sprintf("test_fee%d.py", i)] = fmt.Sprintf("from fee%[1]d import fee%[1]d\n\ndef test_fee():\n    assert fee%[1]d(3) == %[2]d\n", i, 3*i)
+	}
+	return testenv.NewPullRequest(t, base, head), bare
+}
+
+func TestTwentyTasksShareTheirRuns(t *testing.T) {
+	t.Parallel()
+	repo, _ := testedTasks(t, "go", "protected = [\"docs/**\"]\n")
+	repo.Commit("docs", testenv.Files{"docs/fees.md": "# Fees\n"})
+	var progress []string
+	result, err := checks.Verify(t.Context(), checks.Request{Dir: repo.Dir, Progress: func(line string) { progress = append(progress, line) }})
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	if verified := result.Count(checks.VerdictVerified); verified != 20 {
+		t.Fatalf("%d tasks are verified: %+v", verified, result.Tasks)
+	}
+	if len(result.Runs) != 2 || result.Runs[0].Purpose != checks.RunTests || result.Runs[1].Purpose != checks.RunRemoval {
+		t.Fatalf("want one run of the tests and one without the code, got %+v", result.Runs)
+	}
+	if run := result.Runs[0]; !strings.HasPrefix(run.Command, "go test") || run.ExitCode != 0 || !strings.Contains(run.Output, "--- PASS: TestFee20") {
+		t.Errorf("the run is recorded as %+v", run)
+	}
+	if result.Isolation == checks.IsolationUnused || !slices.Equal(result.ProtectedTouched, []string{"docs/fees.md"}) {
+		t.Errorf("got isolation %s and protected files %v", result.Isolation, result.ProtectedTouched)
+	}
+	if !slices.ContainsFunc(result.Tasks[0].Evidence, func(e checks.Evidence) bool { return e.Kind == checks.EvidenceTest && e.Path == "fee1_test.go" }) {
+		t.Errorf("the passed test is not among the evidence: %+v", result.Tasks[0].Evidence)
+	}
+	if !slices.Contains(progress, "running go test for 20 named tests") {
+		t.Errorf("the progress was %q", progress)
+	}
+}
+
+func TestLongOutputKeepsItsHeadAndTail(t *testing.T) {
+	t.Parallel()
+	testenv.Tool(t, "seq")
+	config := "[[check]]\nname = \"noisy\"\nrun = \"echo first; seq 500000; echo last >&2; exit 1\"\n"
+	repo := testenv.NewPullRequest(t, testenv.Files{".checkpoint/config.toml": config}, nil)
+	result, err := checks.Verify(t.Context(), checks.Request{Dir: repo.Dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	output := result.Runs[0].Output
+	if !strings.HasPrefix(output, "first\n") || !strings.HasSuffix(output, "last\n") || !strings.Contains(output, "bytes cut") || len(output) > 20_000 {
+		t.Errorf("kept %d bytes: %.100q", len(output), output)
+	}
+}
+
+// BenchmarkTwentyTestedTasks times the whole verify command beside the bare
+// runner, turn by turn. The budget is 1.2 times the bare runner plus 0.3 s, so
+// of-budget should be under 1.
+func BenchmarkTwentyTestedTasks(b *testing.B) {
+	verify := []string{testenv.Binary(b), "verify"}
+	for _, runner := range []string{"pytest", "go"} {
+		b.Run(runner, func(b *testing.B) {
+			testenv.Tool(b, runner)
+			plain, bareRunner := testedTasks(b, runner, "[rules]\ntest-vacuous = \"off\"\n")
+			proving, _ := testedTasks(b, runner, "")
+			timed := func(repo *testenv.Repo, argv []string) time.Duration {
+				cmd := exec.Command(argv[0], argv[1:]...)
+				cmd.Dir, cmd.Env = repo.Dir, append(cmd.Environ(), "PYTHONDONTWRITEBYTECODE=1")
+				start := time.Now()
+				if out, err := cmd.CombinedOutput(); err != nil {
+					b.Fatalf("%s: %v\n%s", argv, err, out)
+				}
+				return time.Since(start)
+			}
+			timed(plain, bareRunner) // fills the compiler's cache
+			timed(proving, bareRunner)
+
+			var bare, off, on time.Duration
+			for b.Loop() {
+				bare += timed(plain, bareRunner)
+				off += timed(plain, verify)
+				on += timed(proving, verify)
+			}
+			each := func(total time.Duration) float64 { return total.Seconds() / float64(b.N) }
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(each(bare), "s-bare")
+			b.ReportMetric(each(off), "s-verify")
+			b.ReportMetric(each(on), "s-with-removal")
+			b.ReportMetric(each(off)/(1.2*each(bare)+0.3), "of-budget")
+		})
+	}
+}
