@@ -31,6 +31,9 @@ func (j *judgement) readLists() error {
 		renamed[file.Old.Path] = file.Path()
 		switch {
 		case tasklist.IsTaskFile(file.Path(), j.config.Tasks):
+			if original := tasklist.Unarchived(file.Path()); file.Old.Kind == git.Absent && !j.change.Touches(original) {
+				file.Old, _ = j.change.Resolve(original) // archived by copying
+			}
 			if err := j.readSides(file, &lists); err != nil {
 				return err
 			}

@@ -116,7 +116,7 @@ func (s *subject) blocksAmong(functions []*syntax.Definition, worked, ownsThem b
 		if kind.IsStub() {
 			stubs++
 		}
-		if isAdmitted(kind) {
+		if isAdmitted(function) {
 			admitted++
 		}
 		if kind != syntax.Idiom {
@@ -127,13 +127,15 @@ func (s *subject) blocksAmong(functions []*syntax.Definition, worked, ownsThem b
 		words := names.SetOf(names.Stems(function.Name))
 		inTitle := len(words) > 1 && words.Shared(s.claim.Words) == len(words)
 		manyStubs := ownsThem && admitted >= 2 && 3*admitted >= judged
-		return s.task.Declared && worked || stubs == judged || isAdmitted(function.Body().Kind) && (inTitle || manyStubs)
+		return s.task.Declared && worked || stubs == judged || isAdmitted(function) && (inTitle || manyStubs)
 	}
 }
 
-// isAdmitted reports whether the code itself says that it is unfinished.
-func isAdmitted(kind syntax.BodyKind) bool {
-	return kind == syntax.NotImplemented || kind == syntax.Admitted
+// isAdmitted reports whether the code itself says that it is unfinished, and
+// does not say that it waits for a later part of the plan.
+func isAdmitted(function *syntax.Definition) bool {
+	body := function.Body()
+	return (body.Kind == syntax.NotImplemented || body.Kind == syntax.Admitted) && !plannedWork().MatchString(body.Reason)
 }
 
 // belongsToAnother reports whether an inferred task's file holds the function

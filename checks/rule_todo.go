@@ -34,6 +34,11 @@ var ticket = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`#\d+|\b[A-Z][A-Z0-9]+-\d+\b|https?://\S+/\d+|https?://\S+-\d+`)
 })
 
+// plannedWork matches a plan's way of citing a ticket.
+var plannedWork = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(?:(?:story|epic|task|phase) \d|T-?\d{3}|US\d|(?:future|later|next|subsequent) (?:stor|epic|task|phase))`)
+})
+
 func (s *subject) todosIn(code *locate.Code, markers []string) []Finding {
 	file := code.File
 	if filekind.Of(file.Path) == filekind.Prose || !slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(file.Text(), marker) }) {
@@ -50,7 +55,8 @@ func (s *subject) todosIn(code *locate.Code, markers []string) []Finding {
 			note, isMarked := markedNote(text, markers)
 			switch {
 			case !isMarked:
-			case ticket().MatchString(strings.NewReplacer("UTF-", "", "SHA-", "", "ISO-", "").Replace(note)) || s.claim.Skeleton:
+			case ticket().MatchString(strings.NewReplacer("UTF-", "", "SHA-", "", "ISO-", "").Replace(note)),
+				s.claim.Skeleton, !s.task.Declared && plannedWork().MatchString(note):
 				findings = append(findings, onCode(SeverityNotice, file, oneLine(line), "a comment leaves work for later: %s", note))
 			default:
 				findings = append(findings, onCode(s.failureIfDeclared(), file, oneLine(line),

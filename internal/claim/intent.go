@@ -117,7 +117,7 @@ func (c clause) intentOf(at int) Intent {
 	case c.tokens[at].quoted || r.between.has(negate) && !r.nearest.has(in) || r.verb.has(run):
 		return Cite
 	case r.verb.has(remove):
-		return removal(r, isPath)
+		return removal(r, isPath, !r.verbFollows && c.qualifiesNext(at))
 	case r.verb.has(rename | move | replace):
 		return c.transfer(at, r, isPath)
 	case r.nearest.has(cite) && r.nearest.has(in):
@@ -132,8 +132,15 @@ func (c clause) intentOf(at int) Intent {
 	return Work
 }
 
-func removal(r relation, isPath bool) Intent {
+// qualifiesNext tells "remove a.json handling" from "remove a.json".
+func (c clause) qualifiesNext(at int) bool {
+	return at+1 < len(c.tokens) && c.tokens[at+1].kind == wordToken && c.tokens[at+1].meaning&^(test|document) == 0
+}
+
+func removal(r relation, isPath, qualifiesNext bool) Intent {
 	switch {
+	case qualifiesNext:
+		return Former
 	case r.nearest == 0 && r.gap == 0:
 		return Remove
 	case r.nearest == 0 || !isPath:
@@ -176,7 +183,7 @@ func (c clause) read(choices *int) {
 			continue
 		}
 		mention := current.mention()
-		mention.Intent, mention.Optional = c.intentOf(i), meanings.has(optional)
+		mention.Intent, mention.Optional = c.intentOf(i), meanings.has(optional) || c.tokens[0].meaning.has(or)
 		if current.kind == symbolToken && !current.symbol.Literal && c.besideUnit(i) {
 			current.symbol.Explicit = true
 		}

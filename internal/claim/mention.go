@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/target"
@@ -25,6 +26,10 @@ var (
 // keywords stand in backticks without being anybody's work.
 var keywords = strings.Fields(`true false null nil none undefined void any string str int bool boolean number float list dict error
 	self this async await const let var return if else for while try catch main id ok`)
+
+// productNames have humps, and often stand before a word like "interface".
+var productNames = strings.Fields(`TypeScript JavaScript GraphQL PostgreSQL MySQL SQLite MongoDB DynamoDB IndexedDB SwiftUI SwiftData
+	WebSocket OAuth OAuth2 GitHub GitLab OpenAI OpenAPI FastAPI NestJS NextAuth PowerShell ESLint iOS macOS iPhone iPad gRPC tRPC`)
 
 // spanTokens reads what stands between backticks.
 func spanTokens(span string) []token {
@@ -51,7 +56,8 @@ func bareTokens(run, rest string) (tokens []token, length int) {
 		return nil, 0 // "Files:a.py" is a word and then a path
 	}
 	text, length := trimRun(run)
-	if text == "" {
+	// In "JSON/文本" the slash joins two words.
+	if first, _ := utf8.DecodeRuneInString(rest); text == "" || strings.Index(text, "/") == len(text)-1 && unicode.IsLetter(first) && text != strings.ToLower(text) {
 		return nil, 0
 	}
 	if strings.ContainsAny(text, `./\`) || filekind.Of(text) == filekind.Support {
@@ -63,7 +69,7 @@ func bareTokens(run, rest string) (tokens []token, length int) {
 		}
 	}
 	isCall := strings.HasPrefix(rest, "()")
-	if (isCall || hasHumps(text)) && identifier().MatchString(text) {
+	if (isCall || hasHumps(text) && !slices.Contains(productNames, text)) && identifier().MatchString(text) {
 		if isCall {
 			length = len(run) + len("()")
 		}

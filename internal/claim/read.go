@@ -106,6 +106,9 @@ func (r *Reader) inherit(task *tasklist.Task, claim *Claim) {
 		sources = append(sources, r.readTask(above))
 	}
 	sources = append(sources, r.readContext(task.Group), r.readContext(task.SectionFiles...), r.readContext(task.Heading))
+	for _, child := range task.Children {
+		claim.Skeleton = claim.Skeleton || r.readTask(child).asksForSkeleton
+	}
 	hasOwn := slices.ContainsFunc(claim.Paths, func(named Path) bool { return named.Intent != Cite && !named.Tentative })
 	for _, source := range sources {
 		claim.Skeleton = claim.Skeleton || source.asksForSkeleton && source.isTask

@@ -134,7 +134,7 @@ func runLength(text string) int {
 			inGroup = false
 		case char == '{' || char == '}':
 			inBraces = char == '{'
-		case char == ',' && inBraces:
+		case char == ',' && inBraces, char == '+' && i > 0 && text[i-1] == '/':
 		case char == '-' && strings.HasPrefix(text[i:], "->"), char == ']' && strings.HasPrefix(text[i:], "]("):
 			return i
 		case names.IsUnspaced(char), !unicode.IsLetter(char) && !unicode.IsDigit(char) && !strings.ContainsRune(`_-./\[]<>*@:#$~…`, char):

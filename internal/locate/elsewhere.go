@@ -1,7 +1,6 @@
 package locate
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -15,45 +14,6 @@ import (
 	"github.com/org/checkpoint-action/internal/syntax"
 	"github.com/org/checkpoint-action/internal/tasklist"
 )
-
-// roleWords say what sort of thing a name is, and not which thing.
-var roleWords = names.SetOf(names.Stems(`test tests spec it unit integration e2e contract get set list use create update delete new
-	service controller handler manager helper util utils component view page model dto repository interface impl provider
-	adapter factory store hook middleware route router api app main index base common type config command query request response
-	i a an the and or of for to in on with by is`))
-
-// subjectWords are the stems of a name that say which thing it is.
-func subjectWords(name string) names.Set {
-	return names.SetOf(slices.DeleteFunc(names.Stems(name), func(word string) bool {
-		return roleWords.Has(word) || sameRole()[word] != "" || len(strings.Trim(word, "0123456789")) < 2
-	}))
-}
-
-// sameRole maps words that plans and code use for one another to one of them.
-var sameRole = sync.OnceValue(func() map[string]string {
-	roles := map[string]string{}
-	for _, group := range []string{
-		"view page component screen panel step dialog modal", "service manager handler helper util provider store",
-		"get list fetch find load", "test spec it", "controller route router api",
-	} {
-		words := names.Stems(group)
-		for _, word := range words {
-			roles[word] = words[0]
-		}
-	}
-	return roles
-})
-
-// nameWords are the stems of a name, less the numbers that order migrations.
-func nameWords(name string) names.Set {
-	words := names.Set{}
-	for _, word := range names.Stems(name) {
-		if len(strings.Trim(word, "0123456789")) > 1 {
-			words[cmp.Or(sameRole()[word], word)] = struct{}{}
-		}
-	}
-	return words
-}
 
 // changedFile is a file that the change worked on, with the words it brought.
 type changedFile struct {
@@ -130,6 +90,8 @@ func (s *seeker) settlePath(sighting *Sighting) {
 	}
 	if importer := s.importerOf(name); importer != nil {
 		sighting.Proof = importer.Path + " needs it"
+	} else if s.isKeptOutOfCommits(name) {
+		sighting.Proof = ".gitignore keeps its folder out of commits"
 	} else if file := likeNamed(name, peers); file != nil {
 		s.foundElsewhere(sighting, file)
 		code := s.claimed(file)
@@ -182,58 +144,6 @@ func likeNamed(name string, peers []*changedFile) *change.File {
 	return best
 }
 
-// isDefinedAnywhere reports whether any file of its language defines what the
-// missing file is named after.
-func (s *seeker) isDefinedAnywhere(missing string) bool {
-	return slices.ContainsFunc(s.open(s.search.Anywhere(moduleName(missing))), func(file *change.File) bool {
-		return filekind.Family(file.Path) == filekind.Family(missing) && len(definitionsOf(change.Stem(missing), file)) > 0
-	})
-}
-
-// absenceProof says why nothing can be the work of a missing source file. It is
-// empty where something might be.
-func (s *seeker) absenceProof(name string, peers []*changedFile) string {
-	stem := change.Stem(name)
-	subject := subjectWords(stem)
-	if filekind.Of(name) != filekind.Source || !strings.Contains(name, "/") || isPattern(name) || len(subject) == 0 || s.task.Old ||
-		strings.Contains(stem, ".config") || s.change.IsIgnored(name, false) || s.isDefinedAnywhere(name) {
-		return ""
-	}
-	for _, seen := range s.found.Sightings {
-		if seen.State == Changed && seen.File != nil && seen.Lead && slices.ContainsFunc(peers, func(peer *changedFile) bool { return peer.file == seen.File }) {
-			return ""
-		}
-	}
-	if slices.ContainsFunc(peers, func(peer *changedFile) bool { return subject.Shared(peer.words()) > 0 }) || s.hasEarlierNamesake(name, subject) {
-		return ""
-	}
-	kind := path.Ext(name) + " file"
-	if syntax.IsTestPath(name) {
-		kind = "test"
-	}
-	if len(peers) == 0 {
-		return "no " + kind + " is added or changed"
-	}
-	return "no " + kind + " that is added or changed speaks of it"
-}
-
-// hasEarlierNamesake allows for work that landed before, under a like name.
-func (s *seeker) hasEarlierNamesake(name string, subject names.Set) bool {
-	words, family, isTest := nameWords(change.Stem(name)), filekind.Family(name), syntax.IsTestPath(name)
-	for _, entry := range s.change.All().Entries {
-		if filekind.Family(entry.Path) != family {
-			continue
-		}
-		other := nameWords(change.Stem(entry.Path))
-		isAlike := words.Shared(other) == len(words) || subject.Shared(other) == len(subject) && path.Base(path.Dir(entry.Path)) == path.Base(path.Dir(name)) ||
-			isTest && len(subject) > 1 && subject.Shared(other) >= max(2, len(subject)-1)
-		if isAlike && syntax.IsTestPath(entry.Path) == isTest {
-			return true
-		}
-	}
-	return false
-}
-
 // settleSymbol looks for a changed definition with nearly the same name.
 func (s *seeker) settleSymbol(sighting *Sighting) {
 	words, subject := nameWords(lastPart(sighting.Name)), subjectWords(lastPart(sighting.Name))
@@ -258,19 +168,5 @@ func (s *seeker) settleSymbol(sighting *Sighting) {
 	}
 	if sighting.State == Missing {
 		sighting.Detail += nearestDefinition(sighting.Name, files)
-	}
-}
-
-// condemnOrphans passes the proof that a parent's only file is missing on to the
-// symbols that its sub-task says are in there.
-func (s *seeker) condemnOrphans() {
-	if len(s.task.Paths) != 1 || len(s.found.Sightings) == 0 {
-		return
-	}
-	home := s.found.Sightings[0]
-	for _, seen := range s.found.Sightings[1:] {
-		if home.Inherited && home.Proof != "" && seen.State == Missing && seen.Intent == claim.Create {
-			seen.Proof = "its file " + home.Name + " is missing"
-		}
 	}
 }

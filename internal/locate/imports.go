@@ -33,7 +33,10 @@ func moduleParts(module string) []string {
 // importerOf finds code that needs a file which does not exist. A test does not
 // count: one that was written first imports whatever the plan called the file.
 func (s *seeker) importerOf(missing string) *change.File {
-	if len(s.change.All().FoldersNamed(change.Stem(missing))) > 0 {
+	isPackage := func(folder string) bool {
+		return path.Base(path.Dir(folder)) == path.Base(path.Dir(missing)) || path.Dir(missing) == "."
+	}
+	if slices.ContainsFunc(s.change.All().FoldersNamed(change.Stem(missing)), isPackage) {
 		return nil
 	}
 	for _, file := range s.open(s.search.Anywhere(moduleName(missing))) {
@@ -82,8 +85,8 @@ func (s *seeker) leadsTo(from *change.File, module, missing string) bool {
 		}
 		return path.Base(home) == folder || folder == "." && len(s.change.All().WithStem(change.Stem(missing))) == 0
 	}
-	isAlias := strings.HasPrefix(module, "@/") || strings.HasPrefix(module, "~/") || parts[0] == "crate"
-	return len(parts) > 1 && parts[len(parts)-2] == folder && (isAlias || len(s.change.All().FoldersNamed(parts[0])) > 0)
+	isAlias := strings.HasPrefix(module, "@/") || strings.HasPrefix(module, "~/") || module[0] == '$' || parts[0] == "crate"
+	return len(parts) > 1 && strings.TrimPrefix(parts[len(parts)-2], "$") == folder && (isAlias || len(s.change.All().FoldersNamed(parts[0])) > 0)
 }
 
 func usesAsType(file *change.File, name string) bool {

@@ -27,6 +27,10 @@ func (s *seeker) inferredPath(named claim.Path) {
 	entry, outside := s.exact(named.Path)
 	folder := s.findFolder(named, entry)
 	switch {
+	case entry.Kind == git.Absent && !named.Intent.IsWork() && len(s.change.Deleted.Under(named.Path)) > 0:
+		s.absent(sighting, named)
+	case folder != "" && named.Intent == claim.Check:
+		return // "check that the tests in tests/ pass"
 	case folder != "":
 		s.folder(sighting, named, folder)
 	case outside || named.Tentative && !entry.IsFile():
@@ -198,8 +202,8 @@ func (s *seeker) notFound(sighting *Sighting, named claim.Path) {
 		s.absent(sighting, named)
 	case s.wasDeleted(named.Path):
 		sighting.State, sighting.Detail = Gone, named.Path+" was removed"
-	case kind == filekind.Artifact || isBuilt(named.Path):
-	case kind != filekind.Source && (s.change.IsIgnored(named.Path, named.Folder) || isLocalSetting(named.Path) || s.isWrittenByCode(named.Path)):
+	case kind == filekind.Artifact || isBuilt(named.Path) || named.Folder && s.change.IsIgnored(named.Path, true):
+	case kind != filekind.Source && !named.Folder && (s.change.IsIgnored(named.Path, false) || isLocalSetting(named.Path) || s.isWrittenByCode(named.Path)):
 	default:
 		sighting.Name = s.inNamedFolder(named.Path)
 		if named.Folder {
@@ -210,7 +214,8 @@ func (s *seeker) notFound(sighting *Sighting, named claim.Path) {
 }
 
 func isBuilt(name string) bool {
-	return filekind.IsVendored(name+"/x") || filekind.InFolder(name+"/x", "dist", "build", "out", "target", "coverage", "tmp", "logs", ".next", "generated")
+	return filekind.IsVendored(name+"/x") || filekind.InFolder(name+"/x",
+		"dist", "build", "out", "target", "coverage", "tmp", "temp", "scratch", "local", "logs", ".next", "generated", "gen", "__generated__")
 }
 
 func isLocalSetting(name string) bool {

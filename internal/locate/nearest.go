@@ -8,6 +8,7 @@ import (
 	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/git"
 	"github.com/org/checkpoint-action/internal/names"
+	"github.com/org/checkpoint-action/internal/syntax"
 )
 
 // nearestFile ends a message about a missing file with its nearest match, if any.
@@ -27,7 +28,7 @@ func (s *seeker) nearestFile(name string) string {
 	for _, entries := range [][]git.Entry{s.change.Changed.Entries, neighbours[:min(len(neighbours), mostCompared)]} {
 		byStem, stems := map[string]string{}, []string{}
 		for _, entry := range entries {
-			if stem := change.Stem(entry.Path); byStem[stem] == "" && entry.Path != s.task.File && filekind.Of(entry.Path) == filekind.Of(name) {
+			if stem := change.Stem(entry.Path); byStem[stem] == "" && entry.Path != s.task.File && filekind.Family(entry.Path) == filekind.Family(name) {
 				byStem[stem], stems = entry.Path, append(stems, stem)
 			}
 		}
@@ -43,7 +44,7 @@ func nearestDefinition(name string, files []*change.File) string {
 	qualified, candidates := map[string]string{}, []string{}
 	for _, file := range files {
 		for _, definition := range file.Syntax().Definitions() {
-			if qualified[definition.Name] == "" {
+			if qualified[definition.Name] == "" && (definition.Kind != syntax.Value || definition.Container == "") {
 				qualified[definition.Name], candidates = definition.QualifiedName(), append(candidates, definition.Name)
 			}
 		}
@@ -57,7 +58,7 @@ func nearestName(name string, candidates []string) string {
 		return nearest
 	}
 	words := names.SetOf(names.Stems(name))
-	nearest, best := "", 0.45
+	nearest, best := "", 0.49
 	for _, candidate := range candidates {
 		if likeness := words.Likeness(names.SetOf(names.Stems(candidate))); likeness > best {
 			nearest, best = candidate, likeness

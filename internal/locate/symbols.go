@@ -221,7 +221,7 @@ func (s *seeker) findAnywhere(sighting *Sighting, symbol claim.Symbol) {
 		s.wholeFile(sighting, claim.Path{Mention: symbol.Mention}, s.change.File(namesakes[0]))
 	} else if folders := s.change.Changed.FoldersNamed(word); len(folders) > 0 {
 		sighting.State, sighting.Detail = Changed, folders[0]+"/ is changed"
-	} else if len(s.change.All().WithStem(word))+len(s.change.All().FoldersNamed(word)) == 0 {
+	} else if len(s.change.All().WithStem(word))+len(s.change.All().FoldersNamed(word))+len(s.change.All().FoldersNamed(symbol.Name)) == 0 {
 		sighting.State, sighting.Detail = Missing, symbol.Name+" is nowhere in the code"
 	}
 }

@@ -91,7 +91,7 @@ func isFileName(name string) bool {
 		return true
 	case stem == "":
 		return name == ".env" || filekind.Family(name) == name
-	case strings.Contains(name, "(") || slices.Contains(otherProducts, strings.ToLower(name)):
+	case strings.Contains(name, "(") || strings.Contains(name, "..") || slices.Contains(otherProducts, strings.ToLower(name)):
 		return false
 	case extension == ".js" && slices.Contains(products, lower) && (stem != lower || lower == "node" || lower == "next"):
 		return false

@@ -77,8 +77,9 @@ func isNative(name string) bool {
 	return strings.HasPrefix(path.Base(name), "TASKS") && dialectFolder(name) < 0
 }
 
-// lineage is the name that a task file keeps when its tool archives it.
-func lineage(name string) string {
+// Unarchived is where OpenSpec kept the file before it archived the change; for
+// any other file, its own path.
+func Unarchived(name string) string {
 	if before, archived, ok := strings.Cut(name, "changes/archive/"); ok {
 		const date = len("2026-01-31-")
 		if len(archived) > date && strings.Trim(archived[:date], "0123456789-") == "" {
@@ -86,8 +87,13 @@ func lineage(name string) string {
 		}
 		return before + "changes/" + archived
 	}
+	return name
+}
+
+// lineage is the name that a task file keeps when its tool archives it.
+func lineage(name string) string {
 	if id, _, ok := strings.Cut(path.Base(name), " - "); ok && filekind.InFolder(name, "backlog", ".backlog") {
 		return "backlog/" + strings.ToLower(id)
 	}
-	return name
+	return Unarchived(name)
 }

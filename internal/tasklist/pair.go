@@ -72,7 +72,7 @@ var pairKeys = []func(*likeness) []string{
 	func(l *likeness) []string { return []string{l.title} },
 }
 
-// Pair matches head's tasks with the base's, one to one, in time that grows
+// Pair matches head's tasks with the base's, in time that grows
 // with their number and not its square. renamed maps a file's path at the base
 // to its path at head.
 func Pair(base, head []*File, renamed map[string]string) Pairing {
@@ -85,6 +85,7 @@ func Pair(base, head []*File, renamed map[string]string) Pairing {
 		isPaired := func(l *likeness) bool { return l.paired }
 		old, current = slices.DeleteFunc(old, isPaired), slices.DeleteFunc(current, isPaired)
 	}
+	everyOld := slices.Clone(old)
 	for _, key := range pairKeys {
 		waiting := map[string][]*likeness{}
 		for _, was := range old {
@@ -99,6 +100,8 @@ func Pair(base, head []*File, renamed map[string]string) Pairing {
 		}
 		dropPaired()
 	}
+	pairCopies(everyOld, current, pair)
+	dropPaired()
 	for _, match := range rewordings(old, current) {
 		if !match.was.paired && !match.is.paired {
 			pair(match.was, match.is)
@@ -109,6 +112,20 @@ func Pair(base, head []*File, renamed map[string]string) Pairing {
 		pairing.Removed = append(pairing.Removed, was.task)
 	}
 	return pairing
+}
+
+// pairCopies serves a list that was archived while the original stayed. Both
+// then go back to the same tasks.
+func pairCopies(old, current []*likeness, pair func(was, is *likeness)) {
+	originals := map[[2]string]*likeness{}
+	for _, was := range old {
+		originals[[2]string{was.file, was.contents}] = was
+	}
+	for _, is := range current {
+		if was := originals[[2]string{is.file, is.contents}]; was != nil && Unarchived(is.task.File) != is.task.File && was.task.File != is.task.File {
+			pair(was, is)
+		}
+	}
 }
 
 func likenesses(files []*File, renamed map[string]string) []*likeness {
