@@ -3,6 +3,7 @@ package syntax
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // testHandles are the usual names of the object through which a test reports.
@@ -170,6 +171,7 @@ const (
 
 func (a *assertionCounter) count(body *node, from *Definition) int {
 	total := 0
+	mayLeave := sync.OnceValue(func() bool { return mayReturn(body) })
 	body.walk(func(n *node) bool {
 		inHelpers, isHelper := a.countInHelpers(n, from)
 		result := outcomeOf(n, nil)
@@ -179,7 +181,7 @@ func (a *assertionCounter) count(body *node, from *Definition) int {
 			return true
 		case result == noAssertion:
 			return true
-		case result == mayFail || isHelper || result == failsAlways && isConditional(n, body):
+		case result == mayFail || isHelper || result == failsAlways && isConditional(n, body, mayLeave):
 			total++
 		}
 		// A chain is one assertion, but the functions handed to it may hold more.
@@ -214,14 +216,14 @@ func (a *assertionCounter) countInHelpers(n *node, from *Definition) (count int,
 }
 
 // isConditional reports whether running body may or may not reach n.
-func isConditional(n, body *node) bool {
-	for ; n != body && n != nil; n = n.parent {
-		if n.is(roleLambda) && n.ancestor(func(a *node) bool { c, ok := callOf(a); return ok && c.isSubtest() && c.lambda() == n }) != nil {
-			return false
+func isConditional(n, body *node, mayLeave func() bool) bool {
+	for ; n != body; n = n.parent {
+		if c, ok := callOf(n.parent.up()); ok && n.is(roleLambda) && c.isSubtest() {
+			return mayLeave()
 		}
-		if !n.parent.is(roleBlock, roleWrapping) && n.parent != body && !n.parent.is(roleLambda) {
+		if !n.parent.is(roleBlock, roleWrapping, roleLambda) && n.parent != body {
 			return true
 		}
 	}
-	return mayReturn(body)
+	return mayLeave()
 }

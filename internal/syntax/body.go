@@ -141,7 +141,7 @@ func (d *Definition) classify(o *outline, r remarks) Body {
 	switch {
 	case o.unfinished != nil:
 		return d.verdictAt(o.unfinished, NotImplemented, describeUnfinished(o))
-	case o.works || o.guarded != nil:
+	case o.works || o.preamble != nil:
 		return d.classifyBusy(o, r)
 	case o.result == nil && len(o.output) == 0 && !o.filler:
 		return d.verdict(Empty, "has an empty body")
@@ -160,14 +160,15 @@ func (d *Definition) classify(o *outline, r remarks) Body {
 
 // classifyBusy looks, in a function that does something, for a result that is made up and admitted to be.
 func (d *Definition) classifyBusy(o *outline, r remarks) Body {
+	if r.last.level == silent || o.result == nil || isTrivial(o.result) && !o.result.is(roleCollection) {
+		return d.verdict(Real, "has real code")
+	}
+	if !o.works && o.data.isFixed() && r.last.line > d.file.spanOf(o.preamble.extent).End {
+		return Body{Admitted, r.last.line, fmt.Sprintf("checks its input, %s, and says %s", describeData(o), r.last.quote())}
+	}
 	data := newDataCheck(d.file.lang, nil)
-	if r.level >= marked && (o.result.is(roleCollection) || !isTrivial(o.result)) && data.isData(o.result) && data.isFixed() {
-		switch line := d.file.lineAt(o.result.start); {
-		case !o.works && r.line > d.file.spanOf(o.guarded.extent).End:
-			return Body{Admitted, r.line, fmt.Sprintf("checks its input, %s, and says %s", describeData(o), r.quote())}
-		case r.line == line || r.line == line-1:
-			return Body{Confessed, r.line, "ends in a fixed result, and says " + r.quote()}
-		}
+	if line := d.file.lineAt(o.result.start); (Span{line - 1, line}).Contains(r.last.line) && data.isData(o.result) && data.isFixed() {
+		return Body{Confessed, r.last.line, "ends in a fixed result, and says " + r.last.quote()}
 	}
 	return d.verdict(Real, "has real code")
 }

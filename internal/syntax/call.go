@@ -148,6 +148,10 @@ func (c call) replies() bool {
 		oneOf(fold(c.name), "json send status sendstatus end ok body build nocontent statuscode writeheader text code string error")
 }
 
+func (c call) readsRequest() bool {
+	return oneOf(c.root, "req request r c") && oneOf(fold(c.name), "header param query json getjson formdata pathvalue get match")
+}
+
 // converts reports whether c only changes the form of a value.
 func (c call) converts() bool {
 	return oneOf(fold(c.name), "len str repr string stringify tostring format sprintf dumps error inspect join")

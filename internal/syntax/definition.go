@@ -65,10 +65,13 @@ func (d *Definition) modifiers() string {
 	return d.file.src[min(d.start, d.nameStart):d.nameStart]
 }
 
+// maxDecorators bounds the work for each test in a module that is buried in attributes.
+const maxDecorators = 50
+
 // decorators lists the decorators, annotations or attributes of a declaration.
 func decorators(outer *node, nameStart int) []*node {
 	var list []*node
-	for n := outer.sibling(-1); n.is(roleDecorator); n = n.sibling(-1) {
+	for n := outer.sibling(-1); n.is(roleDecorator) && len(list) < maxDecorators; n = n.sibling(-1) {
 		list = append(list, n)
 	}
 	outer.walk(func(n *node) bool {
@@ -96,10 +99,13 @@ func (d *Definition) decoratedWith(names ...string) bool {
 
 // header is the text of a type's declaration up to its body: modifiers, name and supertypes.
 func header(n *node) string {
+	if n.is(roleCollection) { // an object literal
+		return ""
+	}
 	if body := bodyOf(n); body != nil {
 		return n.text[:body.start-n.start]
 	}
-	return n.source()
+	return ""
 }
 
 func bodyOf(n *node) *node {

@@ -143,6 +143,8 @@ func (f *File) findObstacle() string {
 		return "is binary"
 	case f.lang != nil && isMinified(f.src):
 		return "is minified"
+	case f.lang != nil && f.lang.overflows != nil && f.lang.overflows(f.src):
+		return "has too many strings open at once"
 	}
 	return ""
 }

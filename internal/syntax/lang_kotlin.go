@@ -26,6 +26,7 @@ var langKotlin = language{
 		roleField:      "enum_entry",
 		roleParameters: "function_value_parameters",
 	},
+	overflows:    opensTooManyTemplates,
 	refine:       refineKotlin,
 	declare:      declareKotlin,
 	imports:      kotlinImports,

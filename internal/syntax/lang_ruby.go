@@ -29,10 +29,11 @@ var langRuby = language{
 		roleType:       "class module",
 		roleParameters: "method_parameters block_parameters",
 	},
-	refine:  refineRuby,
-	declare: declareRuby,
-	idiom:   isRailsAction,
-	imports: rubyImports,
+	overflows: func(src string) bool { return opensTooManyHeredocs(src, "~-") },
+	refine:    refineRuby,
+	declare:   declareRuby,
+	idiom:     isRailsAction,
+	imports:   rubyImports,
 	test: func(d *Definition, _ *testCase) bool {
 		return strings.HasPrefix(d.Name, "test_") && d.file.inTests
 	},

@@ -21,9 +21,10 @@ var langShell = language{
 		roleCase:       "case_item",
 		roleOther:      "case_statement",
 	},
-	refine:  refineShell,
-	declare: declareShell,
-	imports: shellImports,
+	overflows: func(src string) bool { return opensTooManyHeredocs(src, "- \t") },
+	refine:    refineShell,
+	declare:   declareShell,
+	imports:   shellImports,
 	test: func(d *Definition, _ *testCase) bool {
 		return strings.HasPrefix(d.Name, "test") && d.file.inTests
 	},

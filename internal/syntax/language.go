@@ -39,6 +39,8 @@ type language struct {
 
 	// split finds the parts of a file that can be parsed on their own.
 	split func(src string) []extent
+	// overflows reports whether the source could crash the grammar.
+	overflows func(src string) bool
 	// downgrade rewrites syntax that is newer than the grammar, keeping every offset.
 	downgrade func(src string) string
 	// refine corrects the role of a node where its kind does not tell. It sees children but no parent.

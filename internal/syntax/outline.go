@@ -13,7 +13,7 @@ type outline struct {
 	result     *node   // the data that it returns
 	unfinished *node   // the statement that reports "not implemented", whatever the input
 	forward    *call   // the call that it hands its work to, when it does nothing else
-	guarded    *node   // the last check that only refuses bad input
+	preamble   *node   // the last of the opening statements that only read the input or refuse it
 	filler     bool    // it sleeps, or sets variables to data
 	works      bool    // it does anything else
 }
@@ -23,7 +23,7 @@ func outlineOf(d *Definition) *outline {
 	statements := withoutTry(d.body.statements())
 	mayHaveReturned := false
 	for i, statement := range statements {
-		if !mayHaveReturned && reportsUnfinished(statement, !o.works && o.guarded == nil) {
+		if !mayHaveReturned && reportsUnfinished(statement, !o.works && o.preamble == nil) {
 			o.unfinished = statement
 			break
 		}
@@ -68,12 +68,12 @@ func (o *outline) add(statement *node, isLast bool) {
 	case isCall && c.waits():
 		o.filler = true
 	case isGuard(value) && !o.works:
-		o.guarded = value
+		o.preamble = value
 	case value.is(roleLocal):
 		o.bind(value)
 	case (isLast || isCall && c.replies()) && o.data.isData(value):
 		o.result = value
-	case isCall && isLast && !o.works && o.guarded == nil && !computes(c.args):
+	case isCall && isLast && !o.works && o.preamble == nil && !computes(c.args):
 		o.forward, o.works = &c, true
 	default:
 		o.works = true
@@ -82,22 +82,45 @@ func (o *outline) add(statement *node, isLast bool) {
 
 func (o *outline) bind(declaration *node) {
 	name, value := binding(declaration)
-	if name == nil || !o.data.isData(value) {
+	before := *o.data
+	switch {
+	case name != nil && o.data.isData(value):
+		o.data.locals[name.text] = true
+		o.filler = o.filler || name.text != "_"
+	case !o.works && onlyReads(declaration):
+		*o.data, o.preamble = before, declaration
+	default:
 		o.works = true
-		return
 	}
-	o.data.locals[name.text] = true
-	o.filler = o.filler || name.text != "_"
 }
 
-// isGuard reports whether a statement is an if that only throws, on a condition without calls.
+// isGuard reports whether a statement is an if that only throws or sends a response.
 func isGuard(statement *node) bool {
 	if !statement.is(roleIf) || len(statement.kids) != 2 {
 		return false
 	}
 	condition, branch := splitIf(statement)
 	steps := branch.statements()
-	return len(steps) == 1 && aborts(steps[0]) && !computes([]*node{condition})
+	if len(steps) == 2 && steps[1].is(roleReturn) && returned(steps[1]) == nil {
+		steps = steps[:1]
+	}
+	if len(steps) != 1 || !onlyReads(condition) {
+		return false
+	}
+	step := steps[0]
+	if step.is(roleReturn) {
+		step = returned(step)
+	}
+	c, isCall := callOf(step)
+	return aborts(step) || isCall && c.replies() && !computes(c.args)
+}
+
+// onlyReads reports whether n calls nothing but what reads a web request or mock data.
+func onlyReads(n *node) bool {
+	return n.find(func(d *node) bool {
+		c, isCall := callOf(d)
+		return isCall && !c.converts() && !c.readsRequest() && !says(sampleName, nameProse(c.root)) || strings.HasPrefix(d.kind, "yield")
+	}) == nil
 }
 
 // returned is the value of a return statement, or nil.

@@ -32,6 +32,7 @@ const commentPunctuation = "/*#!-\"' \t\r\n"
 // remarks is what the comments in and above a definition say about it.
 type remarks struct {
 	remark             // the plainest admission
+	last       remark  // the last admission that is at least a TODO
 	confession *remark // the first confession among its statements
 	deliberate bool    // it is meant to do nothing, and nothing says otherwise
 
@@ -58,7 +59,7 @@ func remarksOn(d *Definition) remarks {
 	}
 	r.deliberate = r.forSubclasses && r.level != marked || r.noOp && r.level <= provisional || r.explained && r.level == silent
 	if r.deliberate {
-		r.remark = remark{}
+		r.remark, r.last = remark{}, remark{}
 	}
 	return r
 }
@@ -76,6 +77,9 @@ func (r *remarks) read(line remark, subject prose, isDocumentation bool) {
 		line.level = marked
 	case says(forNow, words) && !isDocumentation:
 		line.level = provisional
+	}
+	if line.level >= marked {
+		r.last = line
 	}
 	if line.level > r.level {
 		r.remark = line

@@ -1,0 +1,90 @@
+package syntax
+
+import (
+	"strings"
+	"testing"
+)
+
+// askEverything calls every method, and checks that each line given lies in the file.
+func askEverything(t *testing.T, f *File) {
+	lines := strings.Count(f.src, "\n") + 1
+	check := func(span Span) {
+		if span.Start < 1 || span.End < span.Start || span.End > lines {
+			t.Fatalf("%s: %v is not within %d lines", f.path, span, lines)
+		}
+	}
+	blank := map[*Definition][]byte{}
+	for _, d := range f.Definitions() {
+		check(d.Span)
+		body := d.Body()
+		check(Span{body.Line, body.Line})
+		if body.Kind.IsStub() && d.outer.broken {
+			t.Fatalf("%s: %s does not parse, yet is called a stub", f.path, d.Name)
+		}
+		blank[d] = nil
+	}
+	f.WithBodies(blank)
+	for _, test := range f.Tests() {
+		check(test.Span)
+	}
+	for _, comment := range f.Comments() {
+		check(comment.Span)
+	}
+	for line := range min(lines, 1000) {
+		f.CodeOnLine(line)
+	}
+	f.StatusReason()
+	f.Find("a.f")
+	f.Mentions("f")
+	f.Imports()
+	f.BranchLiterals()
+}
+
+func TestHostileInputs(t *testing.T) {
+	const n = 1100 // more than fits the buffer in which grammars keep what is open
+	nest := func(open, close string) string { return strings.Repeat(open, n) + strings.Repeat(close, n) }
+	var stairs strings.Builder
+	for i := range 600 {
+		stairs.WriteString(strings.Repeat(" ", i) + "def f():\n")
+	}
+	inputs := []string{
+		nest("(\n", ")\n"), nest("{\n", "}\n"), nest("f(\n", ")\n"), nest("<a>\n", "</a>\n"), nest("\"${\n", "}\"\n"), nest("\"#{\n", "}\"\n"),
+		nest("\"\\(\n", ")\"\n"), nest("f\"{\n", "}\"\n"), nest("$\"{\n", "}\"\n"), nest("\"${ // }\n", ""), nest("/*\n", "*/\n"), nest("function f() {\n", "}\n"),
+		nest("it('a', () => {\n", "})\n"), nest("cat <<A\n$(", "\nA\n)"), nest("f(<<A,\n#{", "}\nA\n)"), nest("<<<A\n{$a[", "]}\nA\n"),
+		"cat <<" + strings.Repeat("A", n) + "\n" + strings.Repeat("a\n", n), "x = f" + strings.Repeat("\n.f()", n), stairs.String(),
+		"x = r" + strings.Repeat("#", n) + "\"\n" + strings.Repeat("a\n", n), strings.Repeat("\xff\xfe\x80 f(\"\xc3\n", n/10),
+		"x = <<" + strings.Repeat("A", 300) + "\na\n", "cat <<" + strings.Repeat("A", 1014) + "\na\n", "f " + strings.Repeat("<<AB,\n", 300),
+		strings.Repeat("x", 10<<20), strings.Repeat("'", 100_000), "\x7fELF\x00\x01",
+	}
+	paths := []string{"tests/a.sql", "tests/a.yml"}
+	for _, lang := range languages {
+		paths = append(paths, "tests/a"+lang.extensions[0])
+	}
+	for _, path := range paths {
+		t.Run(path, func(t *testing.T) {
+			for _, src := range inputs {
+				if strings.HasSuffix(path, ".php") {
+					src = "<?php\n" + src
+				}
+				askEverything(t, parse(path, src))
+			}
+		})
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, x := range loadFixtures(f) {
+		f.Add(x.path, x.source)
+	}
+	f.Fuzz(func(t *testing.T, path, src string) { askEverything(t, parse(path, src)) })
+}
+
+// Cutting a file short or dropping a line leaves nodes without the parts that the grammar promises.
+func TestDamagedFixtures(t *testing.T) {
+	for _, x := range loadFixtures(t) {
+		for at := 0; at < len(x.source); at += 37 {
+			askEverything(t, parse(x.path, x.source[max(0, at-400):at]))
+			askEverything(t, parse(x.path, x.source[:min(at, 40)]+x.source[at:min(len(x.source), at+400)]))
+		}
+	}
+}
