@@ -98,8 +98,8 @@ func newServer(config Config) (*server, error) {
 }
 
 func lockDataDir(dir string) (unlock func(), err error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("making the data folder: %w", err)
+	if err := makePrivateDir(dir); err != nil {
+		return nil, err
 	}
 	lock := flock.New(filepath.Join(dir, "lock"))
 	locked, err := lock.TryLock()
@@ -121,6 +121,7 @@ func (s *server) openData(ctx context.Context) (err error) {
 		SQLiteFile:  filepath.Join(s.config.DataDir, "checkpoint.db"),
 		Workers:     s.config.Workers,
 		Work:        s.work,
+		Timeout:     s.judgeTimeout() + 10*time.Minute, // with time to publish
 		Logger:      s.log,
 	})
 	return err

@@ -61,6 +61,7 @@ func TestEndToEnd(t *testing.T) {
 			{"no verdict", noVerdictIsAFailure},
 			{"exhausted retries", exhaustedRetries},
 			{"uninstalled", uninstalled},
+			{"slow job at shutdown", shutdownHandsBackASlowJob},
 			{"long rate limit", longRateLimit},
 			{"tokens", tokensStayNarrowAndSecret},
 			{"repository too large", repositoryTooLarge},
@@ -78,7 +79,10 @@ func TestEndToEnd(t *testing.T) {
 		t.Parallel()
 		postgres := testenv.StartPostgres(t)
 		play(t, func(t *testing.T) string { return postgres.NewDatabase(t) },
-			append([]story{{"two replicas", oneOfTwoReplicasIsKilled}}, onBoth...)...)
+			append([]story{
+				{"two replicas", oneOfTwoReplicasIsKilled},
+				{"database outage", func(w *world) { databaseOutage(w, postgres) }},
+			}, onBoth...)...)
 	})
 }
 

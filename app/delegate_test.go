@@ -98,18 +98,15 @@ func runTests(w *world) {
 	}
 	w.must(trial.Close())
 
-	// The sandbox hides the temporary folder anyway, so these are somewhere else.
-	visible, err := os.MkdirTemp("/var/lib", "checkpoint-test")
-	if err != nil {
-		visible = w.TempDir()
-	}
-	w.Cleanup(func() { os.RemoveAll(visible) })
+	// The sandbox hides temporary folders anyway, but for the toolchains on the PATH.
+	visible := w.TempDir()
+	w.must(os.WriteFile(filepath.Join(visible, "neighbour"), []byte("in sight"), 0o600))
 	w.keyFile = filepath.Join(visible, "app.pem")
 	w.must(os.WriteFile(w.keyFile, w.app.PrivateKey, 0o600))
-	replica := w.startIn(filepath.Join(visible, "data"), w.settings(), "--run-tests")
+	replica := w.startIn(filepath.Join(visible, "data"), append(w.settings(), "PATH="+visible+":"+os.Getenv("PATH")), "--run-tests")
 
-	look := fmt.Sprintf(`grep -q Hello greet.py && ! test -s %s && ! test -s %s/checkpoint.db && test -z "$CHECKPOINT_WEBHOOK_SECRET"`,
-		w.keyFile, replica.dataDir)
+	look := fmt.Sprintf(`grep -q Hello greet.py && test -s "%s/neighbour" && ! test -s "%s" && ! test -s "%s/checkpoint.db" `+
+		`&& test -z "$CHECKPOINT_WEBHOOK_SECRET"`, visible, w.keyFile, replica.dataDir)
 	shop := w.newProject("acme/shop", 1, testenv.Files{
 		"TASKS.md": openTask,
 		configFile: fmt.Sprintf("[[check]]\nname = \"look around\"\nenv = [\"CHECKPOINT_WEBHOOK_SECRET\"]\nrun = '%s'\n", look),

@@ -16,7 +16,8 @@ const (
 	// ends as a failure.
 	maxAttempts = 5
 	// giveUpAfter is how long GitHub is offered a Check Run that it cannot take.
-	giveUpAfter = 7 * 24 * time.Hour
+	giveUpAfter   = 7 * 24 * time.Hour
+	finishTimeout = 10 * time.Second
 )
 
 // job is one try at one stage of a run.
@@ -108,6 +109,9 @@ func (j *job) checkRun() github.CheckRun {
 }
 
 func (j *job) finish(ctx context.Context, conclusion string) error {
+	// GitHub has the outcome by now, so a cancellation comes too late.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout)
+	defer cancel()
 	if err := j.store.Finish(ctx, j.run); err != nil {
 		return fmt.Errorf("recording the end of the run: %w", err)
 	}

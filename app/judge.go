@@ -15,11 +15,13 @@ import (
 	"github.com/org/checkpoint-action/internal/github"
 )
 
-// The longest that fetching and verifying one commit may take.
-const (
-	judgeTimeout          = 20 * time.Minute
-	judgeWithTestsTimeout = 2 * time.Hour
-)
+// judgeTimeout is the longest that fetching and verifying one commit may take.
+func (s *server) judgeTimeout() time.Duration {
+	if s.config.RunTests {
+		return 2 * time.Hour
+	}
+	return 20 * time.Minute
+}
 
 // judgement is the result for a commit as the head of one pull request.
 type judgement struct {
@@ -31,11 +33,7 @@ type judgement struct {
 // strictest result. A check belongs to a commit, so otherwise a second pull
 // request, into a branch with laxer terms, would win the first one its pass.
 func (j *job) judge(ctx context.Context) (judgement, error) {
-	timeout := judgeTimeout
-	if j.config.RunTests {
-		timeout = judgeWithTestsTimeout
-	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(ctx, j.judgeTimeout())
 	defer cancel()
 
 	pulls, err := j.pullRequests(ctx)
@@ -48,7 +46,7 @@ func (j *job) judge(ctx context.Context) (judgement, error) {
 	for _, pull := range pulls {
 		result, err := j.verify(ctx, pull, delegation)
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			return judgement{}, finalError{fmt.Errorf("fetching and verifying the commit took more than %v", timeout)}
+			return judgement{}, finalError{fmt.Errorf("fetching and verifying the commit took more than %v", j.judgeTimeout())}
 		}
 		if err != nil {
 			return judgement{}, err

@@ -18,7 +18,7 @@ type metrics struct {
 func newMetrics() *metrics {
 	return &metrics{
 		deliveries: meter.NewCounter("checkpoint_deliveries_total", "Webhooks received.", "outcome",
-			accepted.label, repeated.label, ignored.label, unsigned.label, malformed.label, oversized.label, unstored.label),
+			accepted.label, repeated.label, ignored.label, unsigned.label, malformed.label, oversized.label, incomplete.label, unstored.label),
 		runs: meter.NewCounter("checkpoint_runs_total", "Runs ended.", "conclusion",
 			"success", "failure", "action_required", "cancelled", "abandoned"),
 		retries: meter.NewCounter("checkpoint_retries_total", "Tries that will be made again.", "reason", "error", "rate_limit"),

@@ -2,15 +2,12 @@ package app_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"syscall"
-	"time"
 
 	"github.com/org/checkpoint-action/internal/github/githubtest"
+	"github.com/org/checkpoint-action/internal/testenv"
 )
 
 // wantEachAnnotationOnce checks the Check Run of manyFalseTicks.
@@ -41,7 +38,7 @@ func killedMidJob(w *world) {
 	} {
 		held, release := w.hold(func(r *http.Request) bool {
 			return r.Method == step.method && strings.Contains(r.URL.Path, "/check-runs")
-		}, githubtest.Fault{})
+		})
 		if replica.hasExited() {
 			replica = replica.restart()
 		} else {
@@ -54,29 +51,6 @@ func killedMidJob(w *world) {
 	}
 	replica.restart().awaitIdle()
 	w.wantEachAnnotationOnce(shop.concludes(delivery, "failure"))
-}
-
-// failAFifth has every fifth API call, at random, meet an outage or a rate limit.
-// It returns how many have so far.
-func (w *world) failAFifth() *atomic.Int64 {
-	var (
-		failed atomic.Int64
-		mu     sync.Mutex
-		dice   = rand.New(rand.NewPCG(1, 2))
-	)
-	w.github.Inject(func(*http.Request) githubtest.Fault {
-		faults := []githubtest.Fault{
-			githubtest.BadGateway(), githubtest.LostAnswer(), githubtest.SecondaryRateLimit(1), githubtest.RateLimit(time.Now().Add(time.Second)),
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		if roll := dice.IntN(5 * len(faults)); roll < len(faults) {
-			failed.Add(1)
-			return faults[roll]
-		}
-		return githubtest.Fault{}
-	})
-	return &failed
 }
 
 // crowd is pull requests in several repositories, honest and false by turns.
@@ -119,21 +93,15 @@ func (c *crowd) wantOneVerdictEach() {
 	}
 }
 
-// killAtWork kills the replica between its first verdict and its last.
-func (r *replica) killAtWork() {
-	r.world.Helper()
-	r.awaitOutput("run ended")
-	if r.metric("checkpoint_runs_unfinished") == 0 {
-		r.world.Fatal("the work was over before the replica could be killed")
-	}
-	r.kill()
-}
-
 func killedWhileGitHubFails(w *world) {
 	crowd, failed := w.newCrowd(12), w.failAFifth()
+	held, release := w.hold(func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/shop/pulls/2/reviews") })
 	replica := w.start()
 	crowd.deliver(12)
-	replica.killAtWork()
+	w.awaitHeld(held, 1)
+	replica.awaitOutput("run ended")
+	replica.kill()
+	release()
 	replica.restart().awaitIdle()
 	crowd.wantOneVerdictEach()
 	if failed.Load() < 10 {
@@ -144,7 +112,7 @@ func killedWhileGitHubFails(w *world) {
 func oneOfTwoReplicasIsKilled(w *world) {
 	crowd := w.newCrowd(16)
 	victim := w.start("--workers=4")
-	held, release := w.hold(readsReviews, githubtest.Fault{})
+	held, release := w.hold(readsReviews)
 	crowd.deliver(4)
 	w.awaitHeld(held, 3) // These jobs are the victim's.
 	survivor := w.start("--workers=4")
@@ -169,7 +137,7 @@ func oneOfTwoReplicasIsKilled(w *world) {
 func gracefulShutdown(w *world) {
 	replica := w.start()
 	shop := w.newProject("acme/shop", 1, planned)
-	held, release := w.hold(readsReviews, githubtest.Fault{})
+	held, release := w.hold(readsReviews)
 	delivery := shop.deliver(shop.PullEvent("opened", shop.open(honestWork)))
 	w.awaitHeld(held, 1)
 
@@ -182,6 +150,40 @@ func gracefulShutdown(w *world) {
 	if run := shop.runsOf(delivery)[0]; run.Conclusion != "success" {
 		w.Errorf("the job under way was not finished: %+v", run)
 	}
+}
+
+func shutdownHandsBackASlowJob(w *world) {
+	replica := w.start()
+	shop := w.newProject("acme/shop", 1, planned)
+	held, release := w.hold(readsReviews)
+	delivery := shop.deliver(shop.PullEvent("opened", shop.open(honestWork)))
+	w.awaitHeld(held, 1)
+	replica.stop()
+	release()
+	replica.restart()
+	shop.concludes(delivery, "success")
+}
+
+// databaseOutage shuts the App out of its database in the middle of a job.
+func databaseOutage(w *world, postgres *testenv.Postgres) {
+	replica := w.start()
+	shop := w.newProject("acme/shop", 1, planned)
+	held, release := w.hold(readsReviews)
+	underWay := shop.deliver(shop.PullEvent("opened", shop.open(honestWork)))
+	w.awaitHeld(held, 1)
+
+	reopen := postgres.ShutOut(w.TB, w.databaseURL)
+	release()
+	refused := w.app.Deliver(shop.PullEvent("opened", shop.open(falseTick)))
+	if health := w.get(w.url + "/healthz"); refused.Status != http.StatusServiceUnavailable || health.status != http.StatusServiceUnavailable {
+		w.Errorf("/webhook answers %d and /healthz %d, want 503", refused.Status, health.status)
+	}
+	replica.awaitOutput("try failed")
+
+	reopen()
+	shop.concludes(underWay, "success")
+	w.app.Redeliver(refused)
+	shop.concludes(refused, "failure")
 }
 
 func missedDeliveries(w *world) {
@@ -218,7 +220,7 @@ func exhaustedRetries(w *world) {
 func uninstalled(w *world) {
 	replica := w.start()
 	shop := w.newProject("acme/shop", 1, planned)
-	held, release := w.hold(readsReviews, githubtest.Fault{})
+	held, release := w.hold(readsReviews)
 	shop.deliver(shop.PullEvent("opened", shop.open(honestWork)))
 	w.awaitHeld(held, 1)
 	w.app.Uninstall(1)
@@ -231,7 +233,7 @@ func longRateLimit(w *world) {
 	replica := w.start()
 	shop := w.newProject("acme/shop", 1, planned)
 	limited := firstThat(readsReviews)
-	w.github.Inject(func(r *http.Request) githubtest.Fault {
+	w.setFaults(func(r *http.Request) githubtest.Fault {
 		if limited(r) {
 			return githubtest.SecondaryRateLimit(6)
 		}
@@ -246,7 +248,7 @@ func longRateLimit(w *world) {
 func busyInstallationStarvesNobody(w *world) {
 	w.start("--workers=4")
 	busy, quiet := w.newProject("busy/monorepo", 1, planned), w.newProject("quiet/tool", 2, planned)
-	held, release := w.hold(func(r *http.Request) bool { return readsReviews(r) && strings.Contains(r.URL.Path, "/busy/") }, githubtest.Fault{})
+	held, release := w.hold(func(r *http.Request) bool { return readsReviews(r) && strings.Contains(r.URL.Path, "/busy/") })
 	var flood []githubtest.Delivery
 	for range 8 {
 		flood = append(flood, busy.deliver(busy.PullEvent("opened", busy.open(honestWork))))

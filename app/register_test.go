@@ -41,7 +41,7 @@ func appCreate(w *world) {
 	if permissions, webhookURL := w.app.Settings(); !maps.Equal(permissions, least) || webhookURL != w.url+"/webhook" {
 		w.Errorf("registered with %v and %s", permissions, webhookURL)
 	}
-	for _, name := range []string{".", "app.pem", "app.env"} {
+	for _, name := range []string{".", ".gitignore", "app.pem", "app.env"} {
 		info, err := os.Stat(filepath.Join(dataDir, name))
 		w.must(err)
 		if info.Mode().Perm()&0o077 != 0 {

@@ -81,6 +81,9 @@ func (w *world) launch(cmd *exec.Cmd) *replica {
 	}()
 	w.Cleanup(func() {
 		r.kill()
+		if strings.Contains(r.log.String(), "DATA RACE") { // under GOFLAGS=-race
+			w.Error("the race detector has a complaint")
+		}
 		if w.Failed() {
 			w.Logf("output of %s:\n%s", cmd, r.log)
 		}
@@ -131,9 +134,9 @@ func (r *replica) stop() {
 }
 
 // restart starts another process on the data that this one has left.
-func (r *replica) restart(flags ...string) *replica {
+func (r *replica) restart() *replica {
 	r.world.Helper()
-	return r.world.startIn(r.dataDir, r.world.settings(), flags...)
+	return r.world.startIn(r.dataDir, r.world.settings())
 }
 
 // metric reads one series from /metrics.

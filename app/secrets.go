@@ -24,8 +24,8 @@ func prepareSecretsDir(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", fmt.Errorf("making the folder for the App's secrets: %w", err)
+	if err := makePrivateDir(dir); err != nil {
+		return "", err
 	}
 	for _, name := range []string{keyFileName, settingsFileName} {
 		path := filepath.Join(dir, name)
@@ -37,6 +37,18 @@ func prepareSecretsDir(dir string) (string, error) {
 		}
 	}
 	return dir, nil
+}
+
+// makePrivateDir makes the folder unless it exists. It may be inside a checkout,
+// so it tells git to ignore it.
+func makePrivateDir(dir string) error {
+	if _, err := os.Stat(dir); err == nil {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return fmt.Errorf("making the data folder: %w", err)
+	}
+	return os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600)
 }
 
 func saveSecrets(registration Registration, made github.Registration) error {

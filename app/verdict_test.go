@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/org/checkpoint-action/internal/github/githubtest"
 	"github.com/org/checkpoint-action/internal/testenv"
@@ -130,20 +129,11 @@ func oneCommitInTwoPullRequests(w *world) {
 	shop.expect(shop.CheckRunEvent("rerequested", run), "success")
 }
 
-// readsReviews matches a request that every job makes before it fetches.
-func readsReviews(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/reviews") }
-
-// firstThat matches only the first of the requests that match.
-func firstThat(matches func(*http.Request) bool) func(*http.Request) bool {
-	var seen atomic.Bool
-	return func(r *http.Request) bool { return matches(r) && !seen.Swap(true) }
-}
-
 func newerPushCancels(w *world) {
 	w.start()
 	shop := w.newProject("acme/shop", 1, planned)
 	old := shop.open(falseTick)
-	held, release := w.hold(firstThat(readsReviews), githubtest.Fault{})
+	held, release := w.hold(firstThat(readsReviews))
 	first := shop.deliver(shop.PullEvent("opened", old))
 	w.awaitHeld(held, 1)
 	shop.awaitRun(first, "in progress", func(run githubtest.CheckRun) bool { return run.Status == "in_progress" })
@@ -154,7 +144,7 @@ func newerPushCancels(w *world) {
 	release()
 
 	// An older push whose event comes late cancels nothing.
-	held, release = w.hold(firstThat(readsReviews), githubtest.Fault{})
+	held, release = w.hold(firstThat(readsReviews))
 	current := shop.deliver(shop.CheckSuiteEvent("rerequested", newer.HeadSHA))
 	w.awaitHeld(held, 1)
 	shop.expect(shop.PullEvent("synchronize", old), "failure")
@@ -167,7 +157,7 @@ func lateJobCannotOverwrite(w *world) {
 	shop := w.newProject("acme/shop", 1, plannedForReview)
 	pull := shop.open(workForReview)
 	// The job has read the approval, and stalls on the reviewer's access.
-	held, _ := w.hold(func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/permission") }, githubtest.Fault{})
+	held, _ := w.hold(func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/permission") })
 	approved := shop.deliver(shop.review("submitted", pull, "maintainer", "APPROVED"))
 	w.awaitHeld(held, 1)
 

@@ -31,12 +31,14 @@ var (
 	unsigned  = outcome{"bad_signature", http.StatusUnauthorized}
 	malformed = outcome{"malformed", http.StatusBadRequest}
 	oversized = outcome{"oversized", http.StatusRequestEntityTooLarge}
-	unstored  = outcome{"not_stored", http.StatusServiceUnavailable}
+	// incomplete is not a 400, since that delivery is worth asking for again.
+	incomplete = outcome{"incomplete", http.StatusRequestTimeout}
+	unstored   = outcome{"not_stored", http.StatusServiceUnavailable}
 )
 
 func (s *server) serveWebhook(w http.ResponseWriter, r *http.Request) {
 	started := time.Now()
-	result, err := s.receive(w, r)
+	result, err := s.receive(r)
 	s.metrics.deliveries.Add(result.label)
 	defer func() { s.metrics.answerTime.Observe(time.Since(started)) }()
 
@@ -56,14 +58,15 @@ func (s *server) serveWebhook(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintln(w, answer)
 }
 
-func (s *server) receive(w http.ResponseWriter, r *http.Request) (outcome, error) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxWebhookBytes))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return oversized, fmt.Errorf("the body is over %d MiB", maxWebhookBytes>>20)
-	}
+func (s *server) receive(r *http.Request) (outcome, error) {
+	body, err := io.ReadAll(io.LimitReader(r.Body, maxWebhookBytes+1))
 	if err != nil {
-		// Not 400: that would mark the delivery as one never to ask for again.
-		return unstored, fmt.Errorf("reading the body: %w", err)
+		return incomplete, fmt.Errorf("reading the body: %w", err)
+	}
+	if len(body) > maxWebhookBytes {
+		// A sender that is cut off in the middle of its body may never see the answer.
+		_, _ = io.CopyN(io.Discard, r.Body, 10*maxWebhookBytes)
+		return oversized, fmt.Errorf("the body is over %d MiB", maxWebhookBytes>>20)
 	}
 	if !github.IsSigned(body, r.Header.Get("X-Hub-Signature-256"), s.config.WebhookSecret) {
 		return unsigned, errors.New("X-Hub-Signature-256 does not match; check that GitHub and Checkpoint have the same webhook secret")

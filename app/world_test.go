@@ -32,6 +32,9 @@ type world struct {
 	// url is the load balancer's.
 	url string
 
+	// faults, once set, decides the fate of the API requests that are not held.
+	faults atomic.Pointer[func(*http.Request) githubtest.Fault]
+
 	// mu is held while a replica starts, so that no request finds it half there.
 	mu       sync.RWMutex
 	replicas []*replica
@@ -43,6 +46,8 @@ func newWorld(t testing.TB, binary, databaseURL string) *world {
 	manifest := github.NewManifest()
 	w.app = w.github.AddApp(t, manifest.Permissions, manifest.Events)
 	w.must(os.WriteFile(w.keyFile, w.app.PrivateKey, 0o600))
+
+	w.github.Inject(w.fault)
 
 	var turn atomic.Int64
 	balancer := httptest.NewServer(&httputil.ReverseProxy{
@@ -101,33 +106,6 @@ func (w *world) send(request *http.Request) page {
 	body, err := io.ReadAll(response.Body)
 	w.must(err)
 	return page{response.StatusCode, response.Header, string(body)}
-}
-
-// hold stalls the API requests that match, until release is called. It tells of
-// each on the channel.
-func (w *world) hold(matches func(*http.Request) bool, then githubtest.Fault) (held <-chan struct{}, release func()) {
-	arrivals, released := make(chan struct{}, 1000), make(chan struct{})
-	w.github.Inject(func(r *http.Request) githubtest.Fault {
-		select {
-		case <-released:
-			return githubtest.Fault{}
-		default:
-		}
-		if !matches(r) {
-			return githubtest.Fault{}
-		}
-		arrivals <- struct{}{}
-		<-released
-		return then
-	})
-	release = sync.OnceFunc(func() { close(released) })
-	w.Cleanup(release)
-	return arrivals, release
-}
-
-func (w *world) awaitHeld(held <-chan struct{}, count int) {
-	w.Helper()
-	w.await(fmt.Sprint(count, " requests to be held"), func() bool { return len(held) >= count })
 }
 
 // project is a private repository that the App is installed on.

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync/atomic"
 	"testing"
 )
@@ -58,6 +59,18 @@ func (p *Postgres) NewDatabase(t testing.TB, scripts ...string) string {
 		p.Client(t, "psql", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--file="+script, address)
 	}
 	return address
+}
+
+// ShutOut ends all connections to a database, and refuses new ones until reopen.
+func (p *Postgres) ShutOut(t testing.TB, databaseURL string) (reopen func()) {
+	t.Helper()
+	name, _, _ := strings.Cut(strings.TrimPrefix(databaseURL, "postgres://test@/"), "?")
+	command := func(sql string) {
+		p.Client(t, "psql", "--no-psqlrc", "--host="+p.dir, "--username=test", "--command="+sql, "postgres")
+	}
+	command("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false")
+	command("SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = '" + name + "'")
+	return func() { command("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true") }
 }
 
 // Client runs one of PostgreSQL's client programs and returns its output.

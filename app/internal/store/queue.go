@@ -51,12 +51,12 @@ func (s *Store) newQueue() (*river.Client[*sql.Tx], error) {
 		},
 		FetchCooldown:     5 * time.Millisecond,
 		FetchPollInterval: 250 * time.Millisecond,
-		JobTimeout:        -1, // Options.Work sets its own
+		JobTimeout:        s.options.Timeout,
 		MaxAttempts:       jobAttempts,
 		SoftStopTimeout:   shutdownGrace,
 		Logger:            s.queueLogger(),
 
-		RescueStuckJobsAfter:        day,
+		RescueStuckJobsAfter:        s.options.Timeout + longestRetry,
 		CompletedJobRetentionPeriod: time.Hour,
 	})
 }
@@ -68,14 +68,15 @@ func (s *Store) Work(ctx context.Context) error {
 	if err := s.beat(lasting); err != nil {
 		return fmt.Errorf("joining the queue: %w", err)
 	}
-	if err := s.queue.Start(ctx); err != nil && ctx.Err() == nil {
+	if err := s.queue.Start(lasting); err != nil {
 		return fmt.Errorf("starting the queue: %w", err)
 	}
-	stopped := s.queue.Stopped()
+	stopped := make(chan error, 1)
+	context.AfterFunc(ctx, func() { stopped <- s.queue.Stop(lasting) })
 	for beats := time.Tick(heartbeatInterval); ; {
 		select {
-		case <-stopped:
-			return withTimeout(lasting, heartbeatInterval, s.leave)
+		case err := <-stopped:
+			return errors.Join(err, withTimeout(lasting, replicaTimeout, s.leave))
 		case <-beats:
 			if err := withTimeout(lasting, replicaTimeout, s.beat); err != nil {
 				s.options.Logger.Error("heartbeat failed", "error", err)
@@ -113,7 +114,8 @@ func (w *worker) Work(ctx context.Context, job *river.Job[runJob]) error {
 		return nil
 	}
 	delayed, isDelayed := errors.AsType[Delayed](err)
-	if isDelayed || ctx.Err() != nil {
+	interrupted := errors.Is(ctx.Err(), context.Canceled)
+	if isDelayed || interrupted {
 		run.Attempts--
 	}
 	// PostgreSQL refuses these bytes, from River too, and a message can hold anything.
@@ -122,7 +124,7 @@ func (w *worker) Work(ctx context.Context, job *river.Job[runJob]) error {
 	switch {
 	case isDelayed:
 		return river.JobSnooze(max(delayed.Delay, 0))
-	case ctx.Err() != nil:
+	case interrupted:
 		return ctx.Err() // River hands the job back at once
 	}
 	return errors.New(problem)

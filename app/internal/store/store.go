@@ -10,6 +10,7 @@ import (
 	"database/sql"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/riverqueue/river"
 	"golang.org/x/sync/semaphore"
@@ -24,8 +25,10 @@ type Options struct {
 	// Workers is how many runs this replica works at once in each stage.
 	Workers int
 	// Work does a run's current stage. After an error it is called again.
-	Work   func(ctx context.Context, run Run) error
-	Logger *slog.Logger
+	Work func(ctx context.Context, run Run) error
+	// Timeout bounds one call of Work.
+	Timeout time.Duration
+	Logger  *slog.Logger
 }
 
 // Store is an open database and this replica's end of the queue.

@@ -73,7 +73,7 @@ func openBench(t *testing.T, options Options) *bench {
 	t.Helper()
 	b := &bench{t: t, jobs: make(chan heldJob, 100)}
 	ctx, cancel := context.WithCancel(context.Background())
-	options.Workers, options.Logger = 8, slog.New(slog.NewTextHandler(t.Output(), nil))
+	options.Workers, options.Timeout, options.Logger = 8, time.Hour, slog.New(slog.NewTextHandler(t.Output(), nil))
 	options.Work = func(_ context.Context, run Run) error {
 		outcome := make(chan error, 1)
 		b.jobs <- heldJob{run, outcome}
