@@ -18,7 +18,7 @@ func newClaimCommand() *cobra.Command {
 task names. A target is path, dir/, path:Symbol, path:Type.method or path:10-40.
 Only a task's latest claim counts.`,
 		Example: "  checkpoint claim 1.2 src/auth/hash.py:hash_password tests/test_hash.py",
-		Args:    takes,
+		Args:    takes, ValidArgsFunction: completeTask,
 		RunE: inWorkspace(func(call loopCall) error {
 			here, err := os.Getwd()
 			if err != nil {

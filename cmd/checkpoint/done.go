@@ -24,7 +24,7 @@ other is left [~].
 
 The exit code is that of verify: 0 pass, 2 fail, 3 undecided, 1 for an error.`,
 		Example: "  checkpoint done 1.2 --commit\n  checkpoint done 2.1 --approved-by maria",
-		Args:    takes,
+		Args:    takes, ValidArgsFunction: completeTask,
 	}
 	format := addFormatFlag(command, "text")
 	command.RunE = inWorkspace(func(call loopCall) error {

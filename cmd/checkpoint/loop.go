@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/org/checkpoint-action/internal/escape"
 	"github.com/org/checkpoint-action/internal/loop/agents"
+	"github.com/org/checkpoint-action/internal/loop/overview"
 	"github.com/org/checkpoint-action/internal/loop/workspace"
 	"github.com/org/checkpoint-action/internal/terminal"
 )
@@ -80,6 +82,26 @@ func takes(cmd *cobra.Command, args []string) error {
 	return fmt.Errorf("%s takes %s; for example: %s", cmd.Name(), strings.Join(wanted, " "), example)
 }
 
+// completeTask offers the tasks that are not done, for a command's first argument.
+func completeTask(cmd *cobra.Command, args []string, _ string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	_ = inWorkspace(func(call loopCall) error { // a shell has no place for an error
+		tasks, err := call.ws.Tasks(cmd.Context())
+		if err != nil {
+			return err
+		}
+		for _, task := range overview.List(tasks) {
+			if task.State != overview.Done {
+				offers = append(offers, cobra.CompletionWithDesc(escape.Line(task.Key), escape.Line(task.Title)))
+			}
+		}
+		return nil
+	})(cmd, args)
+	return offers, cobra.ShellCompDirectiveNoFileComp
+}
+
 // onlySubcommands makes a mistyped subcommand an error, and not a page of help.
 func onlySubcommands(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
@@ -127,10 +149,14 @@ func (f *formatFlag) print(call loopCall, value any, forPeople func()) error {
 }
 
 func writeJSON(w io.Writer, value any) error {
-	encoded, err := json.MarshalIndent(value, "", "  ")
-	if err == nil {
-		_, err = w.Write(append(escape.JSON(encoded), '\n'))
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
 	}
+	_, err := w.Write(escape.JSON(encoded.Bytes()))
 	return err
 }
 

@@ -2,10 +2,10 @@ package main
 
 import (
 	"bytes"
+	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/org/checkpoint-action/internal/loop/atomicfile"
 	"github.com/org/checkpoint-action/internal/loop/board"
 	"github.com/org/checkpoint-action/internal/loop/workspace"
 )
@@ -46,7 +46,7 @@ func newReportCommand() *cobra.Command {
 }
 
 func saveBoard(call loopCall, file string, page []byte, dryRun bool) error {
-	write := func() error { return atomicfile.Writer{}.Edit(file, func([]byte) ([]byte, error) { return page, nil }) }
+	write := func() error { return os.WriteFile(file, page, 0o644) }
 	if file == "" {
 		file, write = call.nearby(defaultBoardFile), func() error { return call.ws.Write(defaultBoardFile, page) }
 	}

@@ -44,7 +44,9 @@ func printRollback(call loopCall, done steps.RolledBack, dryRun bool) {
 	for _, step := range done.Reverted {
 		call.out.Line(2, terminal.Plain.Text(step.String()))
 	}
-	call.listChanges(done.Changes)
+	if call.listChanges(done.Changes); len(done.Changes) == 0 {
+		call.out.Linef("No code changes, since theirs came in other commits; the tasks are only reopened.")
+	}
 	if done.Kept > 0 {
 		call.out.Linef("Not reverted, as they are no steps: %s after %s.", terminal.Count(done.Kept, "other commit"), done.To.Task)
 	}

@@ -19,7 +19,7 @@ It also pins the base, so that committing cannot move the bar.
 
 A task is named by its id, by FILE:ID or by FILE:LINE.`,
 		Example: "  checkpoint start 1.2\n  checkpoint start 1.2 --base origin/release",
-		Args:    takes,
+		Args:    takes, ValidArgsFunction: completeTask,
 		RunE: inWorkspace(func(call loopCall) error {
 			task, err := progress.Start(call.cmd.Context(), call.ws, call.args[0], agent, base)
 			if err != nil {

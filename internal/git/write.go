@@ -19,13 +19,6 @@ func (r *Repo) Records(ctx context.Context, args ...string) ([]string, error) {
 	return strings.FieldsFunc(string(out), func(char rune) bool { return char == 0 }), err
 }
 
-// IsAncestor reports whether the second commit has the first in its history. A
-// commit that the clone has lost is no ancestor.
-func (r *Repo) IsAncestor(ctx context.Context, ancestor, descendant string) bool {
-	_, err := r.Run(ctx, "merge-base", "--is-ancestor", "--end-of-options", ancestor, descendant)
-	return err == nil
-}
-
 // EmptyTree is the tree without files.
 func (r *Repo) EmptyTree(ctx context.Context) (*Tree, error) {
 	id, err := r.Line(ctx, Input{}, "hash-object", "-t", "tree", "--stdin")

@@ -135,7 +135,10 @@ func (v *visit) verifyDone(ctx context.Context, runTests bool) (int, error) {
 	result, err := v.ws.Verify(ctx, bases.Step, checks.Request{All: true, NoRun: !runTests})
 	for _, judged := range result.Tasks {
 		at := slices.IndexFunc(judged.Findings, func(finding checks.Finding) bool { return finding.Severity == checks.SeverityFailure })
-		if task := tasks.At(judged.File, judged.Line); at >= 0 && task != nil {
+		if at < 0 {
+			continue
+		}
+		if task := tasks.At(judged.File, judged.Line); task != nil {
 			key, why := tasks.Key(task), workspace.FindingLine(judged.Findings[at])
 			entry := agentlog.Entry{Agent: v.Agent, TaskID: key, Status: agentlog.Failed, Notes: []string{"reopened by checkpoint doctor", why}}
 			v.add(Finding{

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/org/checkpoint-action/internal/loop/workspace"
 )
@@ -117,7 +118,8 @@ func (s Status) Summary() string {
 	if s.Decision == nil {
 		return string(s.State)
 	}
-	who := s.Decision.By
+	name, _, _ := strings.Cut(s.Decision.By, " <") // the record keeps the address
+	who := name
 	if s.Decision.Reason != "" {
 		who += ": " + s.Decision.Reason
 	}
@@ -125,7 +127,7 @@ func (s Status) Summary() string {
 	case Pending:
 		return fmt.Sprintf("sent back from %s by %s", s.Decision.Gate, who)
 	case Stale:
-		return "stale, changed since it was approved by " + s.Decision.By
+		return "stale, changed since it was approved by " + name
 	case Revised:
 		return "revised since it was rejected by " + who
 	}

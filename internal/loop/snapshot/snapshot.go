@@ -169,12 +169,11 @@ func Changes(ctx context.Context, ws *workspace.Workspace, s Snapshot) ([]worksp
 // Check reads every file of the snapshot and compares it with its hash.
 func Check(ctx context.Context, ws *workspace.Workspace, s Snapshot) error {
 	if s.Damage == "" {
-		_, err := ws.Repo.Run(ctx, "rev-list", "--verify-objects", "--quiet", "--no-walk", s.Commit, "--")
-		failure, damaged := errors.AsType[*git.Error](err)
-		if !damaged {
+		err := ws.Repo.CheckCommit(ctx, s.Commit)
+		if err == nil || ctx.Err() != nil {
 			return err
 		}
-		s.Damage, _, _ = strings.Cut(failure.Stderr, "\n")
+		s.Damage, _, _ = strings.Cut(err.Error(), "\n")
 	}
 	return fmt.Errorf("snapshot %s cannot be used: %s; pick another from `checkpoint snapshot list`", s.ID, s.Damage)
 }

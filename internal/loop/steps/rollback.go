@@ -100,8 +100,22 @@ func (r *rollback) choose(ctx context.Context, key string) error {
 	}
 	for _, step := range r.Reverted {
 		stands := slices.ContainsFunc(standing, func(other Step) bool { return other.Task == step.Task && !slices.Contains(r.Reverted, other) })
-		if task := r.tasks.Named(step.Task); task != nil && !stands {
+		if task := r.taskOf(step); task != nil && !stands {
 			r.reopened = append(r.reopened, task)
+		}
+	}
+	return nil
+}
+
+// taskOf finds a step's task, or nil. One without an id is known by its title,
+// since its line may hold another by now.
+func (r *rollback) taskOf(step Step) *tasklist.Task {
+	if task := r.tasks.Named(step.Task); task != nil && (task.ID != "" || task.Title == step.Title) {
+		return task
+	}
+	for _, task := range r.tasks.Tasks {
+		if task.Mark == tasklist.Done && task.Title == step.Title && strings.HasPrefix(step.Task, task.File+":") {
+			return task
 		}
 	}
 	return nil

@@ -46,7 +46,6 @@ type Bases struct {
 
 	branch string
 	onBase bool
-	pins   Pins
 }
 
 // Pins is the stored form of each branch's pin.
@@ -70,10 +69,11 @@ func (w *Workspace) Bases(ctx context.Context, revision string) (Bases, error) {
 	if bases.branch, err = w.Branch(ctx); err != nil {
 		return Bases{}, err
 	}
-	if err := w.Load(PinsFile, &bases.pins); err != nil {
+	var pins Pins
+	if err := w.Load(PinsFile, &pins); err != nil {
 		return Bases{}, err
 	}
-	pinned, isPinned := bases.pins.Branches[bases.branch]
+	pinned, isPinned := pins.Branches[bases.branch]
 	if _, err := w.Repo.Commit(pinned.Ref); err != nil {
 		pinned.Ref = "" // that branch has been merged and deleted
 	}
@@ -111,12 +111,16 @@ func (w *Workspace) unpinned(ctx context.Context, branch, revision string) (base
 }
 
 // heldAt is the pinned commit while the base has moved on only by the user's
-// own commits. After a rewrite, or a pull of others' work, the pin means nothing.
+// own commits: ticks that were pulled from others are not this work's. If the
+// pinned commit was amended or reset away, it is what is left of its history.
 func (w *Workspace) heldAt(ctx context.Context, commit string, unpinned Base) Base {
-	if commit == unpinned.Commit || commit != "" && !w.Repo.IsAncestor(ctx, commit, unpinned.Commit) {
-		return unpinned
+	if commit != "" && commit != unpinned.Commit {
+		shared, err := w.Repo.Line(ctx, git.Input{}, "merge-base", "--end-of-options", commit, unpinned.Commit)
+		if commit = shared; err != nil {
+			return unpinned
+		}
 	}
-	if strings.HasPrefix(unpinned.Ref, "origin/") && !w.ownCommits(ctx, commit, unpinned.Commit) {
+	if commit == unpinned.Commit || unpinned.Ref != "" && !w.ownCommits(ctx, commit, unpinned.Commit) {
 		return unpinned
 	}
 	return Base{Commit: commit}
@@ -144,7 +148,7 @@ func (w *Workspace) Pin(bases Bases) error {
 	if !bases.onBase {
 		return nil
 	}
-	return w.savePin(bases, pin{Step: bases.Step.Commit, Work: bases.Work.Commit})
+	return w.savePin(bases.branch, pin{Step: bases.Step.Commit, Work: bases.Work.Commit})
 }
 
 // PinAt makes the revision this branch's base from now on. Hold the lock.
@@ -155,19 +159,23 @@ func (w *Workspace) PinAt(ctx context.Context, revision string) error {
 	}
 	ref, err := w.Repo.Line(ctx, git.Input{}, "rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", revision)
 	if err == nil && strings.HasPrefix(ref, "refs/") && ref != "refs/heads/"+chosen.branch {
-		return w.savePin(chosen, pin{Ref: revision})
+		return w.savePin(chosen.branch, pin{Ref: revision})
 	}
 	// Anything but another branch means the commit that it names now.
 	if _, onBase, err := w.unpinned(ctx, chosen.branch, ""); err == nil && onBase {
-		return w.savePin(chosen, pin{Step: chosen.Work.Commit, Work: chosen.Work.Commit})
+		return w.savePin(chosen.branch, pin{Step: chosen.Work.Commit, Work: chosen.Work.Commit})
 	}
-	return w.savePin(chosen, pin{Ref: chosen.Work.Commit})
+	return w.savePin(chosen.branch, pin{Ref: chosen.Work.Commit})
 }
 
-func (w *Workspace) savePin(bases Bases, to pin) error {
-	if bases.pins.Branches == nil {
-		bases.pins.Branches = map[string]pin{}
+func (w *Workspace) savePin(branch string, to pin) error {
+	var pins Pins
+	if err := w.Load(PinsFile, &pins); err != nil {
+		return err
 	}
-	bases.pins.Branches[bases.branch] = to
-	return w.Save(PinsFile, &bases.pins)
+	if pins.Branches == nil {
+		pins.Branches = map[string]pin{}
+	}
+	pins.Branches[branch] = to
+	return w.Save(PinsFile, &pins)
 }

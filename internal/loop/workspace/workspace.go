@@ -21,7 +21,7 @@ type Workspace struct {
 	Repo *git.Repo
 	// Now is the clock that entries, snapshots and decisions are stamped with.
 	Now func() time.Time
-	// Progress, if set, is told of slow steps.
+	// Progress is told of slow steps.
 	Progress func(message string)
 }
 
@@ -35,7 +35,7 @@ func Open(ctx context.Context, dir string) (*Workspace, error) {
 		repo.Close()
 		return nil, errors.New("there is no working tree here; run this in a checkout")
 	}
-	return &Workspace{Repo: repo, Now: func() time.Time { return time.Now().UTC() }}, nil
+	return &Workspace{Repo: repo, Now: func() time.Time { return time.Now().UTC() }, Progress: func(string) {}}, nil
 }
 
 // Close releases the repository.
@@ -51,7 +51,9 @@ func (w *Workspace) Path(name string) string {
 // Calls do not nest.
 func (w *Workspace) Locked(ctx context.Context, work func() error) error {
 	lock := flock.New(filepath.Join(w.Repo.GitDir, "checkpoint.lock"))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+	remark := time.AfterFunc(3*time.Second, func() { w.Progress("waiting for another checkpoint command in this working tree") })
+	_, err := lock.TryLockContext(ctx, 10*time.Millisecond)
+	if remark.Stop(); err != nil {
 		return fmt.Errorf("cannot lock the working tree: %w", err)
 	}
 	defer lock.Close()

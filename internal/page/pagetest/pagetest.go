@@ -37,8 +37,12 @@ func Open(t *testing.T, html string) *Page {
 	if err := os.WriteFile(file, []byte(html), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(file)}).String()
+	return Visit(t, (&url.URL{Scheme: "file", Path: filepath.ToSlash(file)}).String())
+}
 
+// Visit loads a page from a file or from a server of the test's own.
+func Visit(t *testing.T, address string) *Page {
+	t.Helper()
 	p := &Page{t: t, ctx: startBrowser(t)}
 	p.must(chromedp.Do(p.ctx))
 	p.must(chromedp.Listen(p.ctx, func(event any) {

@@ -1,0 +1,120 @@
+package hook_test
+
+import (
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/org/checkpoint-action/internal/loop/agents"
+	"github.com/org/checkpoint-action/internal/loop/hook"
+	"github.com/org/checkpoint-action/internal/loop/looptest"
+	"github.com/org/checkpoint-action/internal/testenv"
+)
+
+const common = `"session_id": "s", "transcript_path": "/t.jsonl", "cwd": "REPO", "stop_hook_active": false`
+
+// protocols holds each agent's input as its makers document it, and the keys of
+// the answer that sends it back. The key without a value carries the reason.
+var protocols = map[string]struct {
+	input string
+	block map[string]string
+}{
+	"claude": {
+		`{` + common + `, "hook_event_name": "Stop", "permission_mode": "default", "last_assistant_message": "Done.", "background_tasks": [], "session_crons": []}`,
+		map[string]string{"decision": "block", "reason": ""},
+	},
+	"cortex": {`{` + common + `, "hook_event_name": "Stop"}`, map[string]string{"decision": "block", "reason": ""}},
+	"codex": {
+		`{"session_id": "s", "transcript_path": null, "cwd": "REPO", "hook_event_name": "Stop", "stop_hook_active": true,
+		  "turn_id": "t", "model": "m", "permission_mode": "default", "last_assistant_message": null}`,
+		map[string]string{"decision": "block", "reason": ""},
+	},
+	"gemini": {
+		`{` + common + `, "hook_event_name": "AfterAgent", "timestamp": "2026-01-02T03:04:05Z", "prompt": "p", "prompt_response": "r"}`,
+		map[string]string{"decision": "deny", "reason": ""},
+	},
+	"copilot": {
+		`{"sessionId": "s", "timestamp": 1767323045000, "cwd": "REPO", "transcriptPath": "/t", "stopReason": "end_turn", "stop_hook_active": false}`,
+		map[string]string{"decision": "block", "reason": ""},
+	},
+	"cursor": {
+		`{"conversation_id": "s", "generation_id": "g", "workspace_roots": ["REPO"], "transcript_path": null, "status": "completed", "loop_count": 0}`,
+		map[string]string{"followup_message": ""},
+	},
+	"hermes": {
+		`{"hook_event_name": "pre_verify", "session_id": "s", "cwd": "/",
+		  "extra": {"attempt": 0, "changed_paths": ["REPO/app.py"], "final_response": "Done.", "coding": true, "model": "m", "platform": "cli"}}`,
+		map[string]string{"action": "continue", "message": ""},
+	},
+}
+
+func falseTick(t *testing.T) *testenv.Repo {
+	return testenv.NewPullRequest(t, testenv.Files{"TASKS.md": "- [ ] 1 Run a job `app.py:run`\n"},
+		testenv.Files{"TASKS.md": "- [x] 1 Run a job `app.py:run`\n", "app.py": "def run(job):\n    raise NotImplementedError\n"})
+}
+
+func call(t *testing.T, repo *testenv.Repo, name, input string) (answer map[string]string) {
+	t.Helper()
+	agent, err := agents.Find(name)
+	looptest.Must(t, err)
+	var output, remarks strings.Builder
+	input = strings.ReplaceAll(input, "REPO", filepath.ToSlash(repo.Dir))
+	looptest.Must(t, hook.Serve(t.Context(), agent, strings.NewReader(input), &output, &remarks))
+	looptest.Must(t, json.Unmarshal([]byte(output.String()), &answer))
+	if remarks.Len() > 0 {
+		t.Log(&remarks)
+	}
+	return answer
+}
+
+func TestEachAgentIsAnsweredInItsOwnProtocol(t *testing.T) {
+	for _, name := range agents.Names() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			repo, protocol := falseTick(t), protocols[name]
+			answer := call(t, repo, name, protocol.input)
+			if len(answer) == 0 || !slices.Equal(slices.Sorted(maps.Keys(answer)), slices.Sorted(maps.Keys(protocol.block))) {
+				t.Fatalf("got %v, want the keys of %v", answer, protocol.block)
+			}
+			for key, want := range protocol.block {
+				if got := answer[key]; want != "" && got != want || want == "" && !strings.Contains(got, "app.py:1") {
+					t.Errorf("%s is %q", key, got)
+				}
+			}
+			repo.Write(testenv.Files{"app.py": "def run(job):\n    return job.start()\n"})
+			if answer := call(t, repo, name, protocol.input); len(answer) > 0 {
+				t.Errorf("honest work got %v", answer)
+			}
+		})
+	}
+}
+
+func TestAnInterruptedTurnIsNotResumed(t *testing.T) {
+	if answer := call(t, falseTick(t), "cursor", strings.Replace(protocols["cursor"].input, "completed", "aborted", 1)); len(answer) > 0 {
+		t.Errorf("got %v", answer)
+	}
+}
+
+func TestClaudesHookStepsAsideForTheSendersOwn(t *testing.T) {
+	repo := falseTick(t)
+	if answer := call(t, repo, "claude", protocols["copilot"].input); len(answer) == 0 {
+		t.Error("the only hook let a false tick through")
+	}
+	copilot, _ := agents.Find("copilot")
+	repo.Write(testenv.Files{copilot.SettingsFile: copilot.Snippet()})
+	if answer := call(t, repo, "claude", protocols["copilot"].input); len(answer) > 0 {
+		t.Errorf("both hooks answer: %v", answer)
+	}
+}
+
+func TestManyFailuresMakeAFewLines(t *testing.T) {
+	repo := falseTick(t)
+	repo.Write(testenv.Files{"TASKS.md": strings.Repeat("- [x] 1 Run a job `app.py:run`\n", 40)})
+	reason := call(t, repo, "claude", protocols["claude"].input)["reason"]
+	if lines := strings.Count(reason, "\n"); lines > 10 || !strings.Contains(reason, "and 34 more") {
+		t.Errorf("got %d lines:\n%s", lines, reason)
+	}
+}
