@@ -166,14 +166,16 @@ func TestFingerprint(t *testing.T) {
 
 func TestOnlyWhatIsAskedAboutIsParsed(t *testing.T) {
 	for _, path := range []string{"a.py", "a.ts", "a.go"} {
-		f := parse(path, manyFunctions(path, 30))
-		parsed := map[*section]bool{}
-		for _, s := range f.sections() {
-			read := s.tree
-			s.tree = func() *tree { parsed[s] = true; return read() }
+		for _, count := range []int{30, 1000} {
+			f := parse(path, manyFunctions(path, count))
+			parsed := map[*section]bool{}
+			for _, s := range f.sections() {
+				read := s.tree
+				s.tree = func() *tree { parsed[s] = true; return read() }
+			}
+			askAbout(f, "sum7")
+			expectEqual(t, path+": sections parsed", len(parsed), 1)
 		}
-		askAbout(f, "sum7")
-		expectEqual(t, path+": sections parsed", len(parsed), 1)
 	}
 }
 

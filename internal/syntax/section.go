@@ -2,8 +2,8 @@ package syntax
 
 import (
 	"iter"
-	"math/bits"
 	"sort"
+	"strings"
 	"sync"
 )
 
@@ -53,17 +53,25 @@ func (f *File) sectionsIn(e extent) []*section {
 
 // sectionsWith yields the sections in which a name may stand.
 func (f *File) sectionsWith(name string) iter.Seq[*section] {
-	all := f.sections()
-	set := uint64(1)<<len(all) - 1
-	if word := firstName(name); word != "" && len(all) > 1 {
-		set = f.words()[word]
+	word := firstName(name)
+	holds := func(_ int, s *section) bool { return strings.Contains(f.text(s.extent), word) }
+	if word == "" || len(f.sections()) == 1 {
+		holds = func(int, *section) bool { return true }
+	} else if len(f.src) > maxSearchedBytes {
+		set := f.words()[word]
+		holds = func(i int, _ *section) bool { return set&(1<<i) != 0 }
 	}
 	return func(yield func(*section) bool) {
-		for rest := set; rest != 0 && yield(all[bits.TrailingZeros64(rest)]); {
-			rest &= rest - 1
+		for i, s := range f.sections() {
+			if holds(i, s) && !yield(s) {
+				return
+			}
 		}
 	}
 }
+
+// maxSearchedBytes is the size above which indexing a file's words is cheaper than searching it for each name.
+const maxSearchedBytes = 32 << 10
 
 // indexWords maps each word to the set of sections that hold it.
 func (f *File) indexWords() map[string]uint64 {
