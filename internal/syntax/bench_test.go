@@ -26,6 +26,7 @@ func askAbout(f *File, name string) {
 	d := f.Find(name)[0]
 	d.Body()
 	f.CommentsIn(d.Span)
+	f.BranchLiteralsIn(d.Span)
 	f.CodeOnLine(d.Line)
 }
 

@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Literal is a string, without its quotes, or a number.
 type Literal struct {
@@ -12,9 +15,18 @@ type Literal struct {
 // compares for equality where the branch for them only returns a constant.
 func (f *File) BranchLiterals() []Literal { return f.branches() }
 
-func (f *File) findBranchLiterals() []Literal {
+// BranchLiteralsIn lists those of [File.BranchLiterals] that stand in a span.
+func (f *File) BranchLiteralsIn(span Span) []Literal {
 	var literals []Literal
-	f.walk(func(n *node) bool {
+	for _, s := range f.sectionsIn(f.extentOf(span)) {
+		literals = append(literals, f.branchLiterals(s.tree().root)...)
+	}
+	return slices.DeleteFunc(literals, func(literal Literal) bool { return !span.Contains(literal.Line) })
+}
+
+func (f *File) branchLiterals(root *node) []Literal {
+	var literals []Literal
+	root.walk(func(n *node) bool {
 		var compared []*node
 		switch n.role {
 		case roleIf:

@@ -17,12 +17,8 @@ func (f *File) Comments() []Comment { return f.comments() }
 
 // CommentsIn lists the comments that overlap a span.
 func (f *File) CommentsIn(span Span) []Comment {
-	span = Span{max(span.Start, 1), min(span.End, len(f.lineStarts()))}
-	if span.Start > span.End {
-		return nil
-	}
 	var comments []Comment
-	for _, e := range f.commentsIn(extent{f.lineExtent(span.Start).start, f.lineExtent(span.End).end}) {
+	for _, e := range f.commentsIn(f.extentOf(span)) {
 		comments = append(comments, Comment{f.spanOf(e), strings.TrimRight(f.text(e), "\r\n")})
 	}
 	return comments
@@ -41,10 +37,7 @@ func (f *File) commentsIn(e extent) []extent {
 
 // CodeOnLine is a line without its comments and outer spaces.
 func (f *File) CodeOnLine(line int) string {
-	if line < 1 || line > len(f.lineStarts()) {
-		return ""
-	}
-	return strings.TrimSpace(strings.TrimPrefix(f.code(f.lineExtent(line)), "\ufeff"))
+	return strings.TrimSpace(strings.TrimPrefix(f.code(f.extentOf(Span{line, line})), "\ufeff"))
 }
 
 // code is the text of e without comments.

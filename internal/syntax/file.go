@@ -77,8 +77,8 @@ type File struct {
 // read from disk. The result is never nil: see [File.Status].
 //
 // The parsing itself is put off. [File.Obstacle] needs none, and [File.Find],
-// [File.CodeOnLine], [File.CommentsIn] and [File.Mentions] need only the
-// declarations that they touch, where the language lets those be told apart.
+// [File.CodeOnLine], [File.Mentions] and the methods that take a span need only
+// the declarations that they touch, where the language lets those be told apart.
 func Parse(path string, src []byte) *File {
 	text := string(src)
 	return newFile(path, text, languageOf(path, text))
@@ -91,10 +91,10 @@ func newFile(path, src string, lang *language) *File {
 	f.sections = sync.OnceValue(f.findSections)
 	f.words = sync.OnceValue(f.indexWords)
 	f.definitions = sync.OnceValue(f.allDefinitions)
-	f.comments = sync.OnceValue(func() []Comment { return f.CommentsIn(Span{1, len(f.lineStarts())}) })
+	f.comments = sync.OnceValue(func() []Comment { return f.CommentsIn(f.allLines()) })
 	f.imports = sync.OnceValue(f.findImports)
 	f.tests = sync.OnceValue(f.findTests)
-	f.branches = sync.OnceValue(f.findBranchLiterals)
+	f.branches = sync.OnceValue(func() []Literal { return f.BranchLiteralsIn(f.allLines()) })
 	return f
 }
 
@@ -181,6 +181,16 @@ func (f *File) lineExtent(line int) extent {
 		return extent{starts[line-1], len(f.src)}
 	}
 	return extent{starts[line-1], starts[line]}
+}
+
+func (f *File) allLines() Span { return Span{1, len(f.lineStarts())} }
+
+// extentOf is the extent of those lines of a span that exist.
+func (f *File) extentOf(span Span) extent {
+	if !span.Overlaps(f.allLines()) || span.Start > span.End {
+		return extent{}
+	}
+	return extent{f.lineExtent(max(span.Start, 1)).start, f.lineExtent(min(span.End, f.allLines().End)).end}
 }
 
 func (f *File) text(e extent) string { return f.src[e.start:e.end] }

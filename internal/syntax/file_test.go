@@ -138,6 +138,11 @@ func TestComments(t *testing.T) {
 	expectEqual(t, "comments on line 2", parse("a.go", "// a\n// b\n// c").CommentsIn(Span{2, 2}), []Comment{{Span{2, 2}, "// b"}})
 }
 
+func TestBranchLiteralsIn(t *testing.T) {
+	f := parse("a.py", "def f(x):\n  if x == 1: return 2\n  if x == 3: return 4\n")
+	expectEqual(t, "on line 3", f.BranchLiteralsIn(Span{3, 9}), []Literal{{"3", 3}})
+}
+
 func TestMentions(t *testing.T) {
 	script := "fee(fee)\n// fee\n'fee'\n;`fee ${1}`\n;`${fee}`\nfees, coffee, fee_cap\n"
 	expectEqual(t, "in a script", parse("a.js", script).Mentions("fee"), []int{1, 5})
