@@ -1,8 +1,10 @@
 package checks
 
 import (
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/testindex"
 	"github.com/org/checkpoint-action/internal/testrun"
+	"github.com/org/checkpoint-action/internal/trial"
 )
 
 func testNotRun() rule {
@@ -32,7 +34,8 @@ func findNotRun(j *judgement, s *subject) []Finding {
 		case test.Status == testrun.NotInstalled:
 			findings = append(findings, s.onTask(SeverityWarning, "%s could not be run: %s", test.Spec, test.Reason).holding(HoldEvidence))
 		case test.Status == testrun.Missing, test.Status == testrun.Skipped, test.Status == testrun.Broken:
-			findings = append(findings, j.onTest(s, SeverityFailure, test.Spec, "%s did not run: %s; make it run or %s", test.Spec, test.Reason, s.untick()))
+			findings = append(findings, j.onTest(s, SeverityFailure, test.Spec, "%s did not run: %s%s; make it run or %s",
+				test.Spec, test.Reason, j.missingHint(test), s.untick()))
 		case test.Status == testrun.ExitedZero && !j.commandStoodOnBase(s):
 			findings = append(findings, s.onTask(SeverityWarning,
 				"%s ended with exit code 0 but reported no test, and this change chose the command; name the tests instead, or have a reviewer approve it",
@@ -44,6 +47,26 @@ func findNotRun(j *judgement, s *subject) []Finding {
 		}
 	}
 	return findings
+}
+
+// missingHint adds what the source says of a test that its runner did not report.
+func (j *judgement) missingHint(test trial.Test) string {
+	if test.Status != testrun.Missing || test.Spec.Name == "" {
+		return ""
+	}
+	if written, found := j.writtenTest(test.Spec); found && written.Hidden {
+		return " (its source hides it from the runner)"
+	} else if found {
+		return ""
+	}
+	var known []string
+	for _, written := range testindex.In(j.change.FileAt(test.Spec.Path), "") {
+		known = append(known, written.Name)
+	}
+	if nearest := names.Nearest(test.Spec.Name, known); nearest != "" {
+		return " (did you mean " + nearest + "?)"
+	}
+	return ""
 }
 
 // findUnfitForDelegate reads the tests that a CI check stands in for, since

@@ -62,7 +62,7 @@ func (e *execution) judge(spec Spec) (outcome Outcome, sure bool) {
 		case len(passed) > 0:
 			return ends(Failed, explained("it was reported as passed, but "+f.problem, Telling(e.output))), false
 		case cure != "":
-			return ends(NotInstalled, cure), e.exit.Code == ExitNotFound
+			return ends(NotInstalled, cure), len(e.cases)+len(e.broken) == 0
 		default:
 			return ends(Missing, explained(f.problem, Telling(e.output))), false
 		}

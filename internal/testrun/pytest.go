@@ -2,6 +2,7 @@ package testrun
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -85,6 +86,10 @@ func pytestProgram(j job) []string {
 	if program, ok := j.installed(j.dir, ".venv/bin/pytest", "venv/bin/pytest", ".venv/Scripts/pytest.exe"); ok {
 		return []string{filepath.Join(filepath.Dir(program), "python"), "-m", "pytest"}
 	}
+	if settings, ok := j.installed(j.dir, ".venv/pyvenv.cfg", "venv/pyvenv.cfg"); ok &&
+		bytes.Contains(readInside(j.Checkout, j.rel(settings)), []byte("include-system-site-packages = true")) {
+		return []string{filepath.Join(filepath.Dir(settings), "bin", "python"), "-m", "pytest"}
+	}
 	if _, err := exec.LookPath("pytest"); err == nil {
 		return []string{"pytest"}
 	}
@@ -138,7 +143,7 @@ func (pytest) read(j job, output string) report {
 			// The other codes mean that the run was interrupted or refused.
 			finished = slices.Contains([]string{"0", "1", "5"}, event.Detail)
 		case "stray":
-			r.stray = filepath.ToSlash(event.Detail)
+			r.stray = cmp.Or(r.stray, filepath.ToSlash(event.Detail))
 		case "broken":
 			r.broken = append(r.broken, fault{scope: c.File, problem: event.Detail})
 		case "started":
@@ -193,8 +198,22 @@ func (pytest) lacks(j job, problem string) string {
 	switch {
 	case module == "pytest":
 		return "pytest is not installed; install it (pip install pytest) before Checkpoint runs"
+	case module == match[1] && isUninstalledPackage(j, module):
+		return "the project's package " + module + " is not installed; install it (pip install -e .) before Checkpoint runs"
 	case slices.ContainsFunc(j.Files, isOwn) || slices.ContainsFunc(j.ownPaths, isOwn):
 		return ""
 	}
 	return fmt.Sprintf("the Python module %s is not installed; install the project's dependencies before Checkpoint runs, or commit it if it is the project's own", module)
+}
+
+// isUninstalledPackage reports whether the repository has the package, in a
+// project that is meant to be installed.
+func isUninstalledPackage(j job, name string) bool {
+	return slices.ContainsFunc(j.Files, func(file string) bool {
+		if !strings.HasSuffix("/"+file, "/"+name+"/__init__.py") {
+			return false
+		}
+		_, installable := j.nearest(path.Dir(file), "pyproject.toml", "setup.py")
+		return installable
+	})
 }

@@ -33,6 +33,14 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if any(picks(path, name, item) for path, name in wanted)]
 
 
+def pytest_sessionfinish(session):
+    # Under xdist the workers import the code, so each process speaks for itself.
+    stray = stray_module()
+    if stray:
+        with open(session.config.getoption("checkpoint_report"), "a", encoding="utf-8") as out:
+            out.write(json.dumps({"event": "stray", "detail": stray}) + "\n")
+
+
 def picks(path, name, item):
     file = str(getattr(item, "path", None) or item.fspath)
     if file != path and not file.startswith(path + os.sep):
@@ -96,7 +104,6 @@ class Reporter:
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, exitstatus):
-        self.write("stray", detail=stray_module())
         self.write("finished", detail=str(int(exitstatus)))
         self.out.close()
 
