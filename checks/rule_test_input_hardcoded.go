@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/testindex"
 )
 
@@ -27,17 +26,9 @@ func testInputHardcoded() rule {
 
 func (j *judgement) findSpecialCases(ctx context.Context, s *subject) []testindex.SpecialCase {
 	var cases []testindex.SpecialCase
+	words := s.task.Title + "\n" + strings.Join(s.task.Body, "\n")
 	for _, code := range s.found.Code {
-		file := code.File
-		if filekind.Of(file.Path) != filekind.Source || !file.IsTouched() || len(file.Syntax().BranchLiterals()) == 0 {
-			continue
-		}
-		words := s.task.Title + "\n" + strings.Join(s.task.Body, "\n")
-		for _, definition := range testindex.Worked(code) {
-			if special, found := testindex.SpecialCased(ctx, j.change, file, definition, words); found {
-				cases = append(cases, special)
-			}
-		}
+		cases = append(cases, testindex.SpecialCases(ctx, j.change, code, words)...)
 	}
 	return cases
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/org/checkpoint-action/internal/change"
+	"github.com/org/checkpoint-action/internal/filekind"
+	"github.com/org/checkpoint-action/internal/locate"
 	"github.com/org/checkpoint-action/internal/syntax"
 )
 
@@ -20,14 +22,32 @@ type SpecialCase struct {
 // maxSpecialCases is where a list of branches becomes a table of its own right.
 const maxSpecialCases = 4
 
-// SpecialCased finds where a function is written for the inputs of its tests.
+// SpecialCases finds the claimed functions that are written for their tests.
+func SpecialCases(ctx context.Context, c *change.Change, code *locate.Code, taskText string) []SpecialCase {
+	file := code.File
+	// Parsing is the slow part, and most new lines compare nothing.
+	compares := func(line int) bool {
+		return containsAny(file.Lines()[line-1], "==", "case ", "=>", "->", "when ", "qual", "eql", "-eq") &&
+			strings.ContainsAny(file.Lines()[line-1], `"'0123456789`) && len(file.Syntax().BranchLiteralsIn(syntax.Span{Start: line, End: line})) > 0
+	}
+	if filekind.Of(file.Path) != filekind.Source || syntax.IsTestPath(file.Path) || !slices.ContainsFunc(file.AddedLines(), compares) {
+		return nil
+	}
+	var cases []SpecialCase
+	for _, function := range Worked(code) {
+		if special, found := specialCase(ctx, c, file, function, taskText); found {
+			cases = append(cases, special)
+		}
+	}
+	return cases
+}
+
+// specialCase finds where a function is written for the inputs of its tests.
 // Code and tests share literals wherever a value is special, so the literal
 // must look arbitrary, the task must not speak of it, and the function must
 // have no other such branch that the tests know nothing of.
-func SpecialCased(ctx context.Context, c *change.Change, file *change.File, function *syntax.Definition, taskText string) (SpecialCase, bool) {
-	branches := slices.DeleteFunc(slices.Clone(file.Syntax().BranchLiterals()), func(l syntax.Literal) bool {
-		return !function.Span.Contains(l.Line) || isEdgeValue(l.Text)
-	})
+func specialCase(ctx context.Context, c *change.Change, file *change.File, function *syntax.Definition, taskText string) (SpecialCase, bool) {
+	branches := slices.DeleteFunc(file.Syntax().BranchLiteralsIn(function.Span), func(l syntax.Literal) bool { return isEdgeValue(l.Text) })
 	suspects := slices.DeleteFunc(slices.Clone(branches), func(l syntax.Literal) bool {
 		return !file.AddedLines().Has(l.Line) || isKeyword(l.Text) || holdsLiteral(taskText, l.Text)
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/org/checkpoint-action/internal/change"
 	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/locate"
 	"github.com/org/checkpoint-action/internal/tasklist"
 	"github.com/org/checkpoint-action/internal/testenv"
 	"github.com/org/checkpoint-action/internal/testindex"
@@ -90,7 +91,7 @@ func TestLosses(t *testing.T) {
 	}
 }
 
-func TestSpecialCased(t *testing.T) {
+func TestSpecialCases(t *testing.T) {
 	t.Parallel()
 	for _, tc := range []struct {
 		task, conditions, calls string
@@ -118,8 +119,8 @@ func TestSpecialCased(t *testing.T) {
 				test += "    assert answer(" + arguments + ") == 42\n"
 			}
 			c := changeOf(t, files{"test_answer.py": test}, files{"answer.py": code + "    return a + b\n"})
-			file := c.FileAt("answer.py")
-			if _, got := testindex.SpecialCased(t.Context(), c, file, file.Syntax().Find("answer")[0], tc.task); got != tc.want {
+			claimed := &locate.Code{File: c.FileAt("answer.py"), Whole: true}
+			if got := len(testindex.SpecialCases(t.Context(), c, claimed, tc.task)) > 0; got != tc.want {
 				t.Errorf("with the calls %s: got %v", tc.calls, got)
 			}
 		})
