@@ -3,9 +3,9 @@ package checks
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/org/checkpoint-action/internal/change"
+	"github.com/org/checkpoint-action/internal/escape"
 	"github.com/org/checkpoint-action/internal/locate"
 	"github.com/org/checkpoint-action/internal/syntax"
 )
@@ -59,7 +59,7 @@ func oneLine(line int) syntax.Span { return syntax.Span{Start: line, End: line} 
 
 func message(format string, args ...any) string {
 	const longest = 1000
-	return shorten(fmt.Sprintf(format, args...), longest)
+	return escape.Cut(fmt.Sprintf(format, args...), longest)
 }
 
 func excerpt(file *change.File, first, last int) *Excerpt {
@@ -71,20 +71,9 @@ func excerpt(file *change.File, first, last int) *Excerpt {
 	}
 	quoted := &Excerpt{FirstLine: first}
 	for _, line := range lines[first-1 : last] {
-		quoted.Lines = append(quoted.Lines, shorten(line, longestLine))
+		quoted.Lines = append(quoted.Lines, escape.Cut(line, longestLine))
 	}
 	return quoted
-}
-
-// shorten cuts text to about that many bytes, between two characters.
-func shorten(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	for !utf8.RuneStart(text[most]) && most > 0 {
-		most--
-	}
-	return text[:most] + "…"
 }
 
 // listOf joins a few names, and counts the rest.

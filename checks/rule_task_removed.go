@@ -1,6 +1,9 @@
 package checks
 
-import "github.com/org/checkpoint-action/internal/tasklist"
+import (
+	"github.com/org/checkpoint-action/internal/escape"
+	"github.com/org/checkpoint-action/internal/tasklist"
+)
 
 func taskRemoved() rule {
 	return rule{
@@ -14,7 +17,7 @@ func taskRemoved() rule {
 				if !task.Declared || task.Mark == tasklist.Done {
 					continue
 				}
-				removed = append(removed, message("%s %q", task.Name(), shorten(task.Title, 60)))
+				removed = append(removed, message("%s %q", task.Name(), escape.Cut(task.Title, 60)))
 				if finding.Path == "" && j.lists.own[task.File] != nil {
 					finding.Path, finding.Line = task.File, 1
 				}

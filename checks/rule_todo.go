@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/org/checkpoint-action/internal/escape"
 	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/locate"
 	"github.com/org/checkpoint-action/internal/syntax"
@@ -44,9 +45,12 @@ func (s *subject) todosIn(code *locate.Code, markers []string) []Finding {
 	if filekind.Of(file.Path) == filekind.Prose || !slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(file.Text(), marker) }) {
 		return nil
 	}
-	added := file.AddedLines()
+	added, within := file.AddedLines(), syntax.Span{Start: 1, End: len(file.Lines())}
+	if !s.old && len(added) > 0 {
+		within = syntax.Span{Start: added[0], End: added[len(added)-1]}
+	}
 	var findings []Finding
-	for _, comment := range file.Syntax().Comments() {
+	for _, comment := range file.Syntax().CommentsIn(within) {
 		for offset, text := range strings.Split(comment.Text, "\n") {
 			line := comment.Span.Start + offset
 			if !s.old && !added.Has(line) || !s.claimsLine(code, line) || s.hasFindingAt(file.Path, line) {
@@ -81,7 +85,7 @@ func markedNote(comment string, markers []string) (string, bool) {
 		opens := !strings.ContainsFunc(before, unicode.IsLetter) || strings.HasSuffix(before, ". ") || strings.HasSuffix(before, "- ")
 		if opens || strings.TrimSpace(after) == "" || strings.HasPrefix(after, ":") || strings.HasPrefix(after, "(") || !slices.Contains(markers[:4], marker) {
 			const longest = 120
-			return shorten(strings.TrimRight(marker+after, " */->\"'"), longest), true
+			return escape.Cut(strings.TrimRight(marker+after, " */->\"'"), longest), true
 		}
 	}
 	return "", false

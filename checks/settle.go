@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/org/checkpoint-action/internal/escape"
 	"github.com/org/checkpoint-action/internal/tasklist"
 )
 
@@ -27,7 +28,7 @@ func (j *judgement) settle() {
 			level = Level(s.task.Level)
 		}
 		j.result.Tasks = append(j.result.Tasks, Task{
-			File: s.task.File, Line: s.task.Line, ID: s.task.ID, Title: shorten(s.task.Title, longestTitle),
+			File: s.task.File, Line: s.task.Line, ID: s.task.ID, Title: escape.Cut(s.task.Title, longestTitle),
 			Level: level, Declared: s.task.Declared, Agent: s.agent, Verdict: verdicts[s.task],
 			Findings: tidy(s.findings), Evidence: append([]Evidence{}, s.evidence...),
 		})
@@ -39,8 +40,11 @@ func (j *judgement) settle() {
 
 // restOnChildren lets a parent that names nothing stand on its sub-tasks.
 func (s *subject) restOnChildren(verdicts map[*tasklist.Task]Verdict) {
-	verified := 0
+	verified, done := 0, 0
 	for _, child := range s.task.Children {
+		if child.Mark == tasklist.Done {
+			done++
+		}
 		switch verdicts[child] {
 		case VerdictFailed, VerdictNeedsReview:
 			return
@@ -48,8 +52,8 @@ func (s *subject) restOnChildren(verdicts map[*tasklist.Task]Verdict) {
 			verified++
 		}
 	}
-	if len(s.evidence) == 0 && !s.task.Declared && 2*verified > len(s.task.Children) {
-		s.evidence = []Evidence{{Kind: EvidenceTask, Message: message("%d of its %d sub-tasks are verified, and none failed", verified, len(s.task.Children))}}
+	if len(s.evidence) == 0 && !s.task.Declared && 2*verified > done {
+		s.evidence = []Evidence{{Kind: EvidenceTask, Message: message("%d of its %d ticked sub-tasks are verified, and none failed", verified, done)}}
 		s.findings = slices.DeleteFunc(s.findings, func(f Finding) bool { return f.Rule == ruleNothingToCheck })
 	}
 }

@@ -33,7 +33,6 @@ func Verify(ctx context.Context, request Request) (Result, error) {
 	if err := j.openChange(ctx, repo); err != nil {
 		return Result{}, err
 	}
-	defer j.change.Close()
 	for _, step := range []func(context.Context) error{j.loadPolicy, j.selectTasks, j.locate, j.execute, j.applyRules} {
 		if err := step(ctx); err != nil {
 			return Result{}, err

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/org/checkpoint-action/internal/escape"
 )
 
 func main() { os.Exit(run()) }
@@ -37,6 +39,10 @@ func run() int {
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
 	}
-	fmt.Fprintln(os.Stderr, "checkpoint:", err)
+	if ctx.Err() != nil {
+		err = errors.New("interrupted")
+	}
+	// An error may quote a path or a key from the change.
+	fmt.Fprintln(os.Stderr, "checkpoint:", escape.Text(err.Error()))
 	return 1
 }

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"crypto/ed25519"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -115,12 +113,8 @@ func (o resultOutputs) write(stdout io.Writer, result checks.Result, key ed25519
 		if file.path == "" {
 			continue
 		}
-		var content bytes.Buffer
-		if err := render(file.format, &content); err != nil {
+		if err := save(file.path, file.what, func(w io.Writer) error { return render(file.format, w) }); err != nil {
 			return err
-		}
-		if err := os.WriteFile(file.path, content.Bytes(), 0o644); err != nil {
-			return fmt.Errorf("writing the %s: %w", file.what, err)
 		}
 	}
 	return nil

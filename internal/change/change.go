@@ -81,13 +81,6 @@ func (c *Change) Err() error {
 	return c.err
 }
 
-// Close frees the syntax trees.
-func (c *Change) Close() {
-	for _, file := range c.files {
-		file.close()
-	}
-}
-
 // Resolve finds a path at head, following links inside the repository.
 func (c *Change) Resolve(path string) (entry git.Entry, outside bool) {
 	if changed, ok := c.byNewPath[path]; ok && changed.New.IsFile() {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/git"
@@ -28,7 +27,6 @@ type File struct {
 	content func() content
 	lines   func() []string
 	syntax  func() *syntax.File
-	parsed  atomic.Bool
 	hunks   func() []hunk
 	edits   func() Edits
 }
@@ -49,10 +47,7 @@ func newFile(c *Change, entry, old git.Entry) *File {
 		}
 		return strings.Split(strings.TrimSuffix(f.Text(), "\n"), "\n")
 	})
-	f.syntax = sync.OnceValue(func() *syntax.File {
-		f.parsed.Store(true)
-		return syntax.Parse(f.Path, []byte(f.Text()))
-	})
+	f.syntax = sync.OnceValue(func() *syntax.File { return syntax.Parse(f.Path, []byte(f.Text())) })
 	f.hunks = sync.OnceValue(f.compare)
 	f.edits = sync.OnceValue(f.codeEdits)
 	return f
@@ -80,12 +75,6 @@ func (f *File) read() content {
 	return content{text: text}
 }
 
-func (f *File) close() {
-	if f.parsed.Load() {
-		f.syntax().Close()
-	}
-}
-
 // Text is the file as UTF-8 with line feeds; it is empty for an opaque file.
 func (f *File) Text() string { return f.content().text }
 
@@ -101,10 +90,7 @@ func (f *File) Opaque() string {
 	if reason := f.content().opaque; reason != "" || filekind.Of(f.Path) != filekind.Source {
 		return reason
 	}
-	if parsed := f.Syntax(); parsed.Status() == syntax.Unreadable {
-		return "cannot be read as code: " + parsed.StatusReason()
-	}
-	return ""
+	return f.Syntax().Obstacle()
 }
 
 // IsLost reports whether the fault that makes the file opaque is the clone's.

@@ -91,6 +91,9 @@ type Claim struct {
 	// Tests is set where the title speaks of tests, and SkipsTests where the task
 	// speaks of switching some off.
 	Tests, SkipsTests bool
+	// OnlyTests is set where tests are the whole work, so that the code which the
+	// task names is only their subject.
+	OnlyTests bool
 	// Documents is set where comments may be the work.
 	Documents bool
 }

@@ -41,6 +41,7 @@ func (r *Reader) Read(task *tasklist.Task, logged []string) Claim {
 		WireIn:     prose.titleMeaning.has(wire),
 		Refactor:   prose.firstVerb.has(refactor | rename | move | remove),
 		Tests:      prose.titleMeaning.has(test),
+		OnlyTests:  prose.onlyTests,
 		SkipsTests: prose.meaning.has(skip),
 		Documents:  prose.titleMeaning.has(document),
 	}

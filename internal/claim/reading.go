@@ -17,6 +17,7 @@ type reading struct {
 	meaning, titleMeaning concept
 	firstVerb             concept
 	asksForSkeleton       bool
+	onlyTests             bool
 	// listing is set below a "Files:" that has its files as sub-bullets.
 	listing bool
 }
@@ -38,6 +39,12 @@ var leadingTags = sync.OnceValue(func() *regexp.Regexp {
 func (r *reading) addTitle(text string) {
 	tokens := r.add(leadingTags().ReplaceAllString(clip(text), ""), lead)
 	verbLast := isVerbLast(text)
+	if at := slices.IndexFunc(tokens, func(t token) bool { return t.meaning.has(test) }); at >= 0 {
+		// In "add X with tests" and "add X, and test it" they come second.
+		r.onlyTests = !slices.ContainsFunc(tokens[:at], func(t token) bool {
+			return t.kind == commaToken || t.kind == openToken || t.kind == breakToken || t.kind == pathToken || t.meaning.has(conjunction|to)
+		})
+	}
 	for i, next := range tokens {
 		isVerb := next.meaning.has(verbs) && (verbLast || clause{tokens: tokens}.actsAsVerb(i))
 		if r.titleMeaning |= next.meaning; isVerb && (r.firstVerb == 0 || verbLast && !r.firstVerb.has(create)) {

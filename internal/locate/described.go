@@ -4,15 +4,20 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/org/checkpoint-action/internal/change"
 	"github.com/org/checkpoint-action/internal/claim"
+	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/syntax"
 )
 
 // testingWords stand in any sentence about tests.
-var testingWords = names.SetOf(names.Stems(`test tests add write create unit integration coverage cover for the a an and or of to in on
+var testingWords = sync.OnceValue(func() names.Set {
+	return names.SetOf(names.Stems(`test tests add write create unit integration coverage cover for the a an and or of to in on
 	with when that is are should case cases verify`))
+})
 
 // describedTest serves a task such as "Test that late loans are fined", which
 // names nothing: it looks for a new test whose name says the same.
@@ -24,11 +29,11 @@ func (s *seeker) describedTest() {
 	bestShare := 0.0
 	for _, changed := range s.changed() {
 		file := changed.file
-		if !syntax.IsTestPath(file.Path) && !strings.Contains(file.Text(), "#[cfg(test)]") || s.task.Words.Shared(changed.words()) < 2 {
+		if !holdsTests(file) || s.task.Words.Shared(changed.words()) < 2 {
 			continue
 		}
 		for _, test := range file.Syntax().Tests() {
-			words := names.SetOf(slices.DeleteFunc(names.Stems(test.Name), testingWords.Has))
+			words := names.SetOf(slices.DeleteFunc(names.Stems(test.Name), testingWords().Has))
 			shared := words.Shared(s.task.Words)
 			share := float64(shared) / float64(max(1, len(words)))
 			if shared >= 2 && share >= 0.6 && share*float64(shared) > bestShare && test.Placeholder == syntax.NotPlaceholder && len(file.Edits().Added.In(test.Span)) > 0 {
@@ -44,3 +49,25 @@ func (s *seeker) describedTest() {
 		s.see(best)
 	}
 }
+
+// wantsTestsOnly reports whether the task is to write tests. The code under test
+// is then no evidence for it, and may well be a stub yet.
+func (s *seeker) wantsTestsOnly() bool {
+	tests, others := 0, 0
+	for _, named := range s.task.Paths {
+		switch {
+		case !named.Lead || !named.Intent.IsWork() || filekind.Of(named.Path) != filekind.Source:
+		case syntax.IsTestPath(named.Path):
+			tests++
+		case !named.Inherited:
+			others++
+		}
+	}
+	return others == 0 && (s.task.OnlyTests || tests > 0 && tests == len(s.task.Paths))
+}
+
+func holdsTests(file *change.File) bool {
+	return syntax.IsTestPath(file.Path) || filekind.Family(file.Path) == "rs" && strings.Contains(file.Text(), "#[cfg(test)]")
+}
+
+func isTestName(name string) bool { return slices.Contains(names.Stems(name), "test") }

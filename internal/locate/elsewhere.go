@@ -47,8 +47,7 @@ func (l *Locator) describeChanged() []*changedFile {
 func (s *seeker) peersOf(name string) []*changedFile {
 	return slices.DeleteFunc(slices.Clone(s.changed()), func(changed *changedFile) bool {
 		other := changed.file.Path
-		holdsTests := syntax.IsTestPath(other) || filekind.Family(other) == "rs"
-		return filekind.Family(other) != filekind.Family(name) || syntax.IsTestPath(name) && !holdsTests || !syntax.IsTestPath(name) && syntax.IsTestPath(other)
+		return filekind.Family(other) != filekind.Family(name) || syntax.IsTestPath(name) && !holdsTests(changed.file) || !syntax.IsTestPath(name) && syntax.IsTestPath(other)
 	})
 }
 

@@ -31,7 +31,7 @@ func (s *seeker) symbol(symbol claim.Symbol) {
 	case !symbol.Intent.IsWork() && symbol.Intent != claim.Check:
 		s.removedSymbol(sighting, symbol)
 	case s.findDefinition(sighting, symbol), s.findUse(sighting, symbol):
-	case symbol.Firm() && symbol.Explicit:
+	case symbol.Firm() && symbol.Explicit && (!s.wantsTestsOnly() || symbol.Intent == claim.Create || isTestName(symbol.Name)):
 		s.findAnywhere(sighting, symbol)
 	}
 	if sighting.State != Excused {
@@ -70,6 +70,9 @@ func (s *seeker) findDefinition(sighting *Sighting, symbol claim.Symbol) bool {
 		return false
 	}
 	for _, file := range s.scope {
+		if s.wantsTestsOnly() && !holdsTests(file) {
+			continue
+		}
 		if definitions := definitionsOf(symbol.Name, file); len(definitions) > 0 && (len(s.scope) == 1 || s.task.Old || slices.ContainsFunc(definitions, file.Alters)) {
 			s.defined(sighting, file, definitions)
 			return true
@@ -108,7 +111,9 @@ func (s *seeker) holders(symbol claim.Symbol) []*change.File {
 		}
 	}
 	oneLanguage := len(families) == 1 && slices.Contains(slices.Collect(maps.Values(families)), true)
-	return slices.DeleteFunc(s.open(find(searchWord(symbol))), func(file *change.File) bool { return oneLanguage && !families[filekind.Family(file.Path)] })
+	return slices.DeleteFunc(s.open(find(searchWord(symbol))), func(file *change.File) bool {
+		return oneLanguage && !families[filekind.Family(file.Path)] || s.wantsTestsOnly() && !holdsTests(file)
+	})
 }
 
 func (s *seeker) preference(file *change.File, definition *syntax.Definition) int {

@@ -10,15 +10,17 @@ import (
 )
 
 // roleWords say what sort of thing a name is, and not which thing.
-var roleWords = names.SetOf(names.Stems(`test tests spec it unit integration e2e contract get set list use create update delete new
+var roleWords = sync.OnceValue(func() names.Set {
+	return names.SetOf(names.Stems(`test tests spec it unit integration e2e contract get set list use create update delete new
 	service controller handler manager helper util utils component view page model dto repository interface impl provider
 	adapter factory store hook middleware route router api app main index base common type config command query request response
 	i a an the and or of for to in on with by is`))
+})
 
 // subjectWords are the stems of a name that say which thing it is.
 func subjectWords(name string) names.Set {
 	return names.SetOf(slices.DeleteFunc(names.Stems(name), func(word string) bool {
-		return roleWords.Has(word) || sameRole()[word] != "" || len(strings.Trim(word, "0123456789")) < 2
+		return roleWords().Has(word) || sameRole()[word] != "" || len(strings.Trim(word, "0123456789")) < 2
 	}))
 }
 
