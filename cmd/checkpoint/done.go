@@ -23,7 +23,7 @@ verified or skipped is ticked, one that needs a reviewer is marked [?], and any
 other is left [~].
 
 The exit code is that of verify: 0 pass, 2 fail, 3 undecided, 1 for an error.`,
-		Example: "  checkpoint done 1.2 --commit\n  checkpoint done 2.1 --approved-by maria",
+		Example: "  checkpoint done 1.2 --commit\n  checkpoint done 2.1 --approved-by \"$USER\"",
 		Args:    takes, ValidArgsFunction: completeTask,
 	}
 	format := addFormatFlag(command, "text")

@@ -18,7 +18,7 @@ import (
 // below 1.
 func BenchmarkNothingNew(b *testing.B) {
 	binary, repo := testenv.Binary(b), largeRepo(b)
-	run := func(program string, args ...string) (string, time.Duration) {
+	run := func(b *testing.B, program string, args ...string) (string, time.Duration) {
 		command := exec.Command(program, args...)
 		command.Dir, command.Stdin = repo.Dir, strings.NewReader(`{"session_id": "s"}`)
 		start := time.Now()
@@ -26,22 +26,33 @@ func BenchmarkNothingNew(b *testing.B) {
 		looptest.Must(b, err)
 		return string(out), time.Since(start)
 	}
-	run(binary, "hook", "claude")
-	if out, _ := run(binary, "status"); !strings.Contains(out, "20 tasks verified") {
+	measure := func(b *testing.B, betweenStops func()) {
+		var hook, status []time.Duration
+		for b.Loop() {
+			betweenStops()
+			_, took := run(b, "git", "status")
+			status = append(status, took)
+			out, took := run(b, binary, "hook", "claude")
+			if hook = append(hook, took); out != "{}\n" {
+				b.Fatalf("the hook said %q", out)
+			}
+		}
+		b.ReportMetric(medianMS(hook), "hook-ms")
+		b.ReportMetric(medianMS(status), "status-ms")
+		b.ReportMetric(medianMS(hook)/(2*medianMS(status)+30), "of-budget")
+	}
+
+	run(b, binary, "hook", "claude")
+	if out, _ := run(b, binary, "status"); !strings.Contains(out, "20 tasks verified") {
 		b.Fatalf("the first stop should have verified the ticks:\n%s", out)
 	}
-	var hook, status []time.Duration
-	for b.Loop() {
-		_, took := run("git", "status")
-		status = append(status, took)
-		out, took := run(binary, "hook", "claude")
-		if hook = append(hook, took); out != "{}\n" {
-			b.Fatalf("the hook said %q", out)
-		}
-	}
-	b.ReportMetric(medianMS(hook), "hook-ms")
-	b.ReportMetric(medianMS(status), "status-ms")
-	b.ReportMetric(medianMS(hook)/(2*medianMS(status)+30), "of-budget")
+	b.Run("ticks already verified", func(b *testing.B) { measure(b, func() {}) })
+
+	repo.Git("checkout", "TASKS.md")
+	repo.Commit("Code alone", nil)
+	b.Run("new edits and no tick", func(b *testing.B) {
+		measure(b, func() { repo.Write(testenv.Files{"src/draft.py": "# " + time.Now().String()}) })
+	})
 }
 
 func medianMS(times []time.Duration) float64 {

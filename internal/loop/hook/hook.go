@@ -18,6 +18,9 @@ import (
 // maxRounds is how often in a row an agent is sent back.
 const maxRounds = 3
 
+// passedFile holds the last working tree that passed, for every conversation.
+const passedFile = workspace.SessionsDir + "/passed.json"
+
 var errOutOfRounds = errors.New("the work still fails after three rounds; see `checkpoint status`")
 
 // session is what the hook remembers of one conversation. Agents report rounds
@@ -25,7 +28,7 @@ var errOutOfRounds = errors.New("the work still fails after three rounds; see `c
 type session struct {
 	workspace.Versioned
 	Rounds int `json:"rounds"`
-	// Settled is the fingerprint of the working tree at the last stop allowed.
+	// Settled is the fingerprint of a working tree that needs no second look.
 	Settled string `json:"settled"`
 }
 
@@ -63,29 +66,37 @@ func decide(ctx context.Context, agent agents.Agent, input io.Reader) (_ string,
 }
 
 func playRound(ctx context.Context, ws *workspace.Workspace, agent agents.Agent, sessionID string) (string, error) {
-	present, err := fingerprint(ctx, ws)
+	present, err := takeGlance(ctx, ws)
 	if err != nil {
 		return "", err
 	}
 	name := path.Join(workspace.SessionsDir, fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(sessionID))))
-	var state session
-	if ws.Load(name, &state) != nil {
-		state = session{} // it is only a cache and a count
+	state, settled := recall(ws, name), &session{Settled: present.fingerprint}
+	var failures []string
+	if state.Settled != present.fingerprint && recall(ws, passedFile).Settled != present.fingerprint {
+		var verified bool
+		if failures, verified, err = inspect(ctx, ws, present, agent.Name); err == nil && verified && len(failures) == 0 {
+			err = ws.Save(passedFile, settled)
+		}
 	}
-	if state.Settled == present {
-		return "", nil
-	}
-	found, err := inspect(ctx, ws, agent.Name)
 	switch {
-	case err != nil || !found.hasTaskFiles:
+	case err != nil || len(failures) == 0 && state.Rounds == 0:
 		return "", err
-	case len(found.failures) == 0:
-		return "", ws.Save(name, &session{Settled: present})
+	case len(failures) == 0:
+		return "", ws.Save(name, &session{})
 	case state.Rounds >= maxRounds:
-		return "", errors.Join(errOutOfRounds, ws.Save(name, &session{Settled: present}))
+		return "", errors.Join(errOutOfRounds, ws.Save(name, settled))
 	}
 	// A round that cannot be counted is an error, or there would be no last one.
-	return reason(found.failures, state.Rounds+1), ws.Save(name, &session{Rounds: state.Rounds + 1})
+	return reason(failures, state.Rounds+1), ws.Save(name, &session{Rounds: state.Rounds + 1})
+}
+
+// recall reads a session. It is only a cache and a count, so a damaged one is new.
+func recall(ws *workspace.Workspace, name string) (state session) {
+	if ws.Load(name, &state) != nil {
+		return session{}
+	}
+	return state
 }
 
 func open(ctx context.Context, folders []string) (ws *workspace.Workspace, err error) {

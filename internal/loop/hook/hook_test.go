@@ -110,6 +110,17 @@ func TestClaudesHookStepsAsideForTheSendersOwn(t *testing.T) {
 	}
 }
 
+func TestWhatHasPassedIsNotVerifiedAgainInAnySession(t *testing.T) {
+	repo := falseTick(t)
+	repo.Write(testenv.Files{"app.py": "def run(job):\n    return job.start()\n"})
+	for _, session := range []string{"a", "a", "b"} {
+		call(t, repo, "claude", `{"cwd": "REPO", "session_id": "`+session+`"}`)
+	}
+	if runs, _ := looptest.Open(t, repo).Runs(10); len(runs) != 1 {
+		t.Errorf("it was verified %d times", len(runs))
+	}
+}
+
 func TestManyFailuresMakeAFewLines(t *testing.T) {
 	repo := falseTick(t)
 	repo.Write(testenv.Files{"TASKS.md": strings.Repeat("- [x] 1 Run a job `app.py:run`\n", 40)})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/org/checkpoint-action/checks"
@@ -14,48 +15,50 @@ import (
 	"github.com/org/checkpoint-action/internal/tasklist"
 )
 
-type inspection struct {
-	// A hook from the user's own settings runs in every repository, and must
-	// leave no trace in one without task files.
-	hasTaskFiles bool
-	failures     []string
-}
-
-// inspect verifies what the agent has called done: the new ticks, and the tasks
-// in progress that it has claimed or tried to finish.
-func inspect(ctx context.Context, ws *workspace.Workspace, agent string) (inspection, error) {
-	tasks, err := ws.Tasks(ctx)
-	if fault, ok := errors.AsType[*config.Error](err); ok {
-		// The agent can mend this, and breaking it must be no way out.
-		return inspection{hasTaskFiles: true, failures: []string{fault.Error() + " [bad-config]"}}, nil
-	}
-	if err != nil || len(tasks.Files) == 0 {
-		return inspection{}, err
-	}
+// inspect lists the failures in what the agent has called done, and says whether
+// that took a look worth remembering. A hook from the user's own settings runs in
+// every repository, so it leaves no trace in one that does not use Checkpoint.
+func inspect(ctx context.Context, ws *workspace.Workspace, present glance, agent string) (failures []string, verified bool, err error) {
 	bases, err := ws.Bases(ctx, "")
 	if err != nil {
-		return inspection{}, err
+		return nil, false, err
 	}
-	request, hasClaims, err := calledDone(ctx, ws, bases.Step, tasks)
-	if err != nil {
-		return inspection{}, err
-	}
-	found := inspection{hasTaskFiles: true}
-	if hasClaims {
-		request.Agent = agent
-		result, err := ws.Verify(ctx, bases.Step, request)
+	if present.mayClaim(ctx, ws, bases.Step) {
+		tasks, err := ws.Tasks(ctx)
+		if fault, ok := errors.AsType[*config.Error](err); ok {
+			// The agent can mend this, and breaking it must be no way out.
+			return []string{fault.Error() + " [bad-config]"}, true, nil
+		}
+		if verified = len(tasks.Files) > 0; err == nil && verified {
+			failures, err = verifyClaims(ctx, ws, &bases, tasks, agent)
+		}
 		if err != nil {
-			return inspection{}, err
-		}
-		if _, err := ws.SaveRun(workspace.ByHook, result); err != nil {
-			return inspection{}, err
-		}
-		found.failures = workspace.Failures(result)
-		if result.Gate == checks.GatePass && len(result.Findings) == 0 && !tasks.InFlight() {
-			bases.Step = bases.Unpinned
+			return nil, false, err
 		}
 	}
-	return found, ws.Locked(ctx, func() error { return ws.Pin(bases) })
+	if verified || ws.Exists(path.Dir(config.Path)) || ws.Exists("TASKS.md") {
+		err = ws.Locked(ctx, func() error { return ws.Pin(bases) })
+	}
+	return failures, verified, err
+}
+
+// verifyClaims verifies the new ticks, and the tasks in progress that the agent
+// has claimed or tried to finish. It moves the base past work that is settled.
+func verifyClaims(ctx context.Context, ws *workspace.Workspace, bases *workspace.Bases, tasks workspace.Tasks, agent string) ([]string, error) {
+	request, hasClaims, err := calledDone(ctx, ws, bases.Step, tasks)
+	if err != nil || !hasClaims {
+		return nil, err
+	}
+	request.Agent = agent
+	result, err := ws.Verify(ctx, bases.Step, request)
+	if err != nil {
+		return nil, err
+	}
+	if result.Gate == checks.GatePass && len(result.Findings) == 0 && !tasks.InFlight() {
+		bases.Step = bases.Unpinned
+	}
+	_, err = ws.SaveRun(workspace.ByHook, result)
+	return workspace.Failures(result), err
 }
 
 // calledDone is the request that takes those tasks, and whether there are any.

@@ -93,7 +93,7 @@ func withBlock(raw []byte, block string) ([]byte, error) {
 	}
 	length := slices.IndexFunc(lines[first:], func(line string) bool { return strings.TrimSpace(line) == endRules })
 	if length < 0 {
-		return nil, errors.New("Checkpoint's block has lost its last line; put " + endRules + " back, or delete the block")
+		return nil, errors.New("the block of rules has lost its last line; put " + endRules + " back, or delete the block")
 	}
 	return textfile.ReplaceLines(raw, first+1, first+1+length, block)
 }

@@ -19,13 +19,7 @@ type edit = func(raw []byte) ([]byte, error)
 
 // bookkeeping maps the log and the task files to what the rollback does to each.
 func (r *rollback) bookkeeping() map[string]edit {
-	edits := map[string]edit{agentlog.Name: func(raw []byte) ([]byte, error) {
-		for _, step := range r.Reverted {
-			note := fmt.Sprintf("step %.7s was reverted by a rollback to %s", step.Commit, r.To.Task)
-			raw = workspace.Appended(raw, agentlog.Entry{Time: r.now, Agent: r.agent, TaskID: step.Task, Status: agentlog.Info, Notes: []string{note}})
-		}
-		return raw, nil
-	}}
+	edits := map[string]edit{agentlog.Name: r.logged}
 	for _, first := range r.reopened {
 		edits[first.File] = func(raw []byte) (_ []byte, err error) {
 			for _, task := range r.reopened {
@@ -37,6 +31,14 @@ func (r *rollback) bookkeeping() map[string]edit {
 		}
 	}
 	return edits
+}
+
+func (r *rollback) logged(raw []byte) ([]byte, error) {
+	for _, step := range r.Reverted {
+		note := fmt.Sprintf("step %.7s was reverted by a rollback to %s", step.Commit, r.To.Task)
+		raw = workspace.Appended(raw, agentlog.Entry{Time: r.now, Agent: r.agent, TaskID: step.Task, Status: agentlog.Info, Notes: []string{note}})
+	}
+	return raw, nil
 }
 
 // prepareCommit stores the commit that reverts the steps, without moving to it.

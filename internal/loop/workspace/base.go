@@ -93,7 +93,8 @@ func (w *Workspace) unpinned(ctx context.Context, branch, revision string) (base
 	if err != nil || head.ID == "" {
 		return Base{}, true, err
 	}
-	name, tip := revision, git.Commit{}
+	var tip git.Commit
+	name := revision
 	if revision != "" {
 		if tip, err = w.Repo.Commit(revision); err != nil {
 			return Base{}, false, fmt.Errorf("the base %q is no commit here (%w); fetch it, or name another with --base", revision, err)
