@@ -1,10 +1,6 @@
 package syntax
 
-import (
-	"slices"
-	"strings"
-	"sync"
-)
+import "sync"
 
 // testHandles are the usual names of the object through which a test reports.
 const testHandles = "t tb b f tt"
@@ -13,17 +9,25 @@ const testHandles = "t tb b f tt"
 func (c call) asserts() bool {
 	name := fold(c.name)
 	switch {
-	case hasPrefix(name, "assert", "xctassert", "xctunwrap", "debugassert", "testassert", "ckassert", "refute", "andexpect", "should", "verify") && name != "assertions",
-		hasPrefix(c.name, "must_", "wont_", "EXPECT_", "REQUIRE", "CHECK", "BOOST_CHECK", "BOOST_REQUIRE", "BOOST_TEST", "expectException", "expectType"),
-		oneOf(name, "expect isexpected raises warns pass succeed") && (c.isBare() || len(c.args) != 1 || !c.args[0].is(roleString)),
-		hasPrefix(c.callee, "#require"):
+	case oneOf(name, notAssertions):
+		return false
+	case hasPrefix(name, "assert", "debugassert", "testassert", "ckassert", "xctassert", "xctunwrap", "refute", "andexpect", "should", "verify"),
+		hasPrefix(c.name, "must_", "wont_", "EXPECT_", "REQUIRE", "CHECK", "BOOST_CHECK", "BOOST_REQUIRE", "BOOST_TEST", "expectException", "expectType"):
 		return true
+	case c.isBare():
+		return oneOf(name, "expect raises warns pass succeed") || c.callee == "#require"
+	case oneOf(name, "expect raises warns"):
+		return len(c.args) != 1 || !c.args[0].is(roleString) // Rust's expect("why") only unwraps
+	case oneOf(c.root, testHandles):
+		return oneOf(c.name, "is not ok true false equal deepEqual truthy falsy throws same pass")
+	case oneOf(c.root, "s suite"):
+		return oneOf(c.name, "Equal NoError Error True False Nil NotNil Len Contains Empty NotEmpty")
 	}
-	return oneOf(c.root, "assert expect Expect require Assert Assertions StringAssert CollectionAssert assertThat is_expected") && !c.isBare() &&
-		!oneOf(name, "assertions hasassertions any anything objectcontaining stringcontaining arraycontaining stringmatching resolve extend new") ||
-		oneOf(c.root, testHandles) && oneOf(c.name, "is not ok true false equal deepEqual truthy falsy throws same") ||
-		oneOf(c.root, "s suite") && oneOf(c.name, "Equal NoError Error True False Nil NotNil Len Contains Empty NotEmpty") || c.callee == "Expect"
+	return oneOf(c.root, "assert expect Expect require Assert Assertions StringAssert CollectionAssert assertThat is_expected")
 }
+
+// notAssertions are the other functions of assertion libraries, folded.
+const notAssertions = "assertions hasassertions any anything objectcontaining stringcontaining arraycontaining stringmatching resolve extend new"
 
 // fails reports whether c fails the test whenever it is reached.
 func (c call) fails() bool {
@@ -56,105 +60,6 @@ func (c call) hasOnlyMessage() bool {
 
 func (c call) isSubtest() bool {
 	return c.lambda() != nil && (c.name == "Run" && len(c.args) == 2 || c.root == "t" && c.name == "test" || c.callee == "test.step")
-}
-
-// outcome is what reaching an assertion does to a test.
-type outcome int
-
-const (
-	noAssertion outcome = iota
-	mayFail
-	passes
-	failsAlways
-)
-
-// outcomeOf judges n as an assertion. The variables in fixed hold the literals that they map to.
-func outcomeOf(n *node, fixed map[string]*node) outcome {
-	c, isCall := callOf(n)
-	switch {
-	case isCall && c.fails() || aborts(n):
-		return failsAlways
-	case !n.is(roleAssert) && (!isCall || !c.asserts()):
-		return noAssertion
-	}
-	check := literalCheck{fixed: fixed}
-	if n.is(roleAssert) && check.read(n.kid(0)) || isCall && check.read(n) {
-		return check.outcome()
-	}
-	if or := n.kid(0).unwrap(); n.is(roleAssert) && oneOf(or.operator(), "or") && or.last().source() == "True" {
-		return passes
-	}
-	return mayFail
-}
-
-// literalCheck reads an assertion that involves nothing but literals.
-type literalCheck struct {
-	fixed  map[string]*node
-	values []*node
-	verbs  string // the folded names of its calls, and its operators
-}
-
-// plainChecks are what remains of the names of basic assertions and matchers without their prefix.
-const plainChecks = "true false truthy falsy ok equal equals eq equalto strictequal deepequal same that nil null none notnull notnil notnone " +
-	"defined pass succeed"
-
-func isPlainCheck(name string) bool {
-	if oneOf(name, "REQUIRE CHECK") {
-		return true
-	}
-	if name = fold(name); name == "" {
-		return false
-	}
-	for _, prefix := range []string{"xct", "test", "assert", "expect", "to", "be", "is", "are"} {
-		name = strings.TrimPrefix(name, prefix)
-	}
-	return name == "" || oneOf(name, plainChecks)
-}
-
-func (k *literalCheck) read(n *node) bool {
-	n = n.unwrap()
-	if c, ok := callOf(n); ok {
-		inner, chained := c.onResultOf()
-		isOnLibrary := c.isBare() || c.root == c.qualifier() && oneOf(c.root, "self this t assert require Assert Assertions")
-		k.verbs += " " + fold(c.name)
-		return isPlainCheck(c.name) && (isOnLibrary || chained && k.read(inner.node)) && !hasWord(c.callee, "not") &&
-			!slices.ContainsFunc(c.args, func(arg *node) bool { return !k.read(arg) })
-	}
-	switch {
-	case n.is(roleName) && k.fixed[n.text] != nil:
-		k.values = append(k.values, k.fixed[n.text])
-	case n.is(roleName):
-		isTestifyHandle := n.text == "t" && hasPrefix(n.up().up().source(), "assert.", "require.")
-		return isTestifyHandle || oneOf(n.text, "be_truthy be_true")
-	case n.operator() == "==" || n.operator() == "===":
-		k.verbs += " eq"
-		return k.read(n.kids[0]) && k.read(n.kids[1])
-	case isLiteral(n):
-		k.values = append(k.values, n)
-	default:
-		return false
-	}
-	return true
-}
-
-func (k *literalCheck) outcome() outcome {
-	if len(k.values) == 0 {
-		if hasSuffix(k.verbs, "pass", "succeed") {
-			return passes
-		}
-		return mayFail
-	}
-	first, compares := k.values[0], strings.Contains(k.verbs, "eq") || oneOf("tobe", k.verbs) || oneOf("be", k.verbs)
-	isFalse := oneOf(strings.ToLower(first.text), "false 0")
-	switch {
-	case compares && len(k.values) > 1:
-		if second := k.values[1]; len(first.kids)+len(second.kids) == 0 && first.unquoted() != second.unquoted() && len(k.values) == 2 {
-			return failsAlways
-		}
-	case strings.Contains(k.verbs, "fals") != isFalse:
-		return failsAlways
-	}
-	return passes
 }
 
 // assertionCounter counts the assertions that can fail, following calls within the file.

@@ -94,7 +94,7 @@ func (c call) targets(f *File, from *Definition) []*Definition {
 		containers = []string{from.Name, ""}
 	case c.isBare():
 		containers = []string{from.Name, from.Container, ""}
-	case from != nil && c.root == c.qualifier() && (oneOf(c.root, "self this cls Self static") || c.root == from.receiverName()):
+	case from != nil && c.root == c.qualifier() && from.isOwnName(c.root):
 		containers = []string{from.Container}
 	}
 	for _, container := range containers {
@@ -103,6 +103,11 @@ func (c call) targets(f *File, from *Definition) []*Definition {
 		}
 	}
 	return nil
+}
+
+// isOwnName reports whether, inside d, a name stands for d's own object or type.
+func (d *Definition) isOwnName(name string) bool {
+	return name != "" && (oneOf(name, "self this cls Self static") || name == d.receiverName() || name == d.Container)
 }
 
 // receiverName is what a Go method calls its receiver.
@@ -146,6 +151,12 @@ func (c call) replies() bool {
 	}
 	return oneOf(c.root, "res resp response reply c ctx w http NextResponse Response ResponseEntity Results HttpResponse") &&
 		oneOf(fold(c.name), "json send status sendstatus end ok body build nocontent statuscode writeheader text code string error")
+}
+
+// passesOn reports whether c hands a request to the next middleware.
+func (c call) passesOn() bool {
+	return oneOf(c.name, "next call_next Next") && (c.isBare() || c.root == "c" || c.callee == "$next") && !computes(c.args) ||
+		c.callee == "next.ServeHTTP"
 }
 
 func (c call) readsRequest() bool {

@@ -81,6 +81,9 @@ func (k *dataCheck) isDataMember(n *node) bool {
 		return false
 	case oneOf(name, "Empty CompletedTask nullopt") || root == "http" && strings.HasPrefix(name, "Status"):
 		return true
+	case k.parameters[root] && n.parent.is(roleCollection):
+		k.echoes = true
+		return true
 	case isCapitalised(root) && isCapitalised(name):
 		k.builds = true
 		return true
@@ -104,6 +107,9 @@ const (
 func (k *dataCheck) isDataCall(c call) bool {
 	name := fold(c.name)
 	switch {
+	case c.passesOn() && (k.parameters[c.callee] || k.parameters[c.root] || c.root == "next" && !c.isBare()):
+		k.replies = true
+		return true
 	case c.replies():
 		k.replies = true
 		inner, chained := c.onResultOf()

@@ -42,7 +42,7 @@ func askEverything(t *testing.T, f *File) {
 
 func TestHostileInputs(t *testing.T) {
 	const n = 1100 // more than fits the buffer in which grammars keep what is open
-	nest := func(open, close string) string { return strings.Repeat(open, n) + strings.Repeat(close, n) }
+	nest := func(opener, closer string) string { return strings.Repeat(opener, n) + strings.Repeat(closer, n) }
 	var stairs strings.Builder
 	for i := range 600 {
 		stairs.WriteString(strings.Repeat(" ", i) + "def f():\n")

@@ -14,7 +14,7 @@ func (d *Definition) isDeclarationOnly() bool {
 // excuse says why a function may do as little as it does, or is "" when nothing excuses it.
 func (d *Definition) excuse(kind BodyKind, o *outline, r remarks) string {
 	switch {
-	case says(doubleName, nameProse(d.Name)) || says(doubleType, nameProse(d.Container)) || says(doubleFile, nameProse(stem(d.file.path))) || d.isInTestDouble():
+	case d.isNamedAsDouble() || d.isInTestDouble():
 		return "is a stand-in by design"
 	case kind == Confessed:
 		return ""
@@ -60,6 +60,10 @@ func (d *Definition) excuseRefusal(statement *node) string {
 		return "refuses an operation that is not supported"
 	}
 	return ""
+}
+
+func (d *Definition) isNamedAsDouble() bool {
+	return says(doubleName, nameProse(d.Name)) || says(doubleType, nameProse(d.Container)) || says(doubleFile, nameProse(stem(d.file.path)))
 }
 
 // isInTestDouble reports whether d belongs to a type or object that tests use in place of a real one.

@@ -75,10 +75,16 @@ func (d *Definition) gatherMembers() {
 	if !slices.Contains(d.file.members(d.Container, d.Name), d) {
 		return // it is one of too many namesakes
 	}
-	for s := range d.file.sectionsWith(d.Name) {
-		d.Members = append(d.Members, s.definitions().detached[d.Name]...)
-	}
+	d.Members = append(d.Members, d.file.detachedMembers(d.Name)...)
 	slices.SortStableFunc(d.Members, bySourceOrder)
+}
+
+func (f *File) detachedMembers(container string) []*Definition {
+	var found []*Definition
+	for s := range f.sectionsWith(container) {
+		found = append(found, s.definitions().detached[container]...)
+	}
+	return found
 }
 
 var qualifierSeparators = sync.OnceValue(func() *strings.Replacer {

@@ -78,7 +78,8 @@ func declareGo(s scope, n *node) bool {
 func isGoIdiom(d *Definition) bool {
 	isMarker := d.isMethod() && len(d.body.kids) == 0 && len(d.node.child("parameters").children()) == 0 &&
 		(!isCapitalised(d.Name) || d.receiverName() == "")
-	isVariant := goConstraint(d.file.src) != nil || strings.Contains(stem(d.file.path), "_") && oneOf(lastName(strings.ReplaceAll(stem(d.file.path), "_", " ")), goPlatforms)
+	suffixes := strings.Split(stem(d.file.path), "_")[1:]
+	isVariant := goConstraint(d.file.src) != nil || len(suffixes) > 0 && oneOf(suffixes[len(suffixes)-1], goPlatforms)
 	isHook := d.node.is(roleLambda) && len(d.body.kids) == 0 // a variable that others may set
 	return isMarker || isHook || isVariant && !hasMarker(d.node.text)
 }

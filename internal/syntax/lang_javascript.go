@@ -152,10 +152,12 @@ func (s scope) bindECMAScript(name, declaration, value *node) {
 	}
 }
 
+const functionWrappers = "memo forwardRef useCallback observer cache debounce throttle asyncHandler catchAsync defineEventHandler"
+
 // wrappedFunction is the function in memo(() => ...) and the like, where the result stands for it.
 func wrappedFunction(value *node) *node {
 	c, ok := callOf(value)
-	if !ok || len(c.args) == 0 || !oneOf(c.name, "memo forwardRef useCallback observer cache debounce throttle asyncHandler catchAsync defineEventHandler") {
+	if !ok || len(c.args) == 0 || !oneOf(c.name, functionWrappers) {
 		return nil
 	}
 	if c.args[0].is(roleLambda) {
@@ -205,11 +207,18 @@ func (s scope) exportECMAScript(label string, declaration, value *node) bool {
 	return true
 }
 
-// isECMAScriptIdiom covers functions that only hold a place: in a variable that is assigned later, or among default options.
+// isECMAScriptIdiom covers functions that only hold a place until another is assigned or passed,
+// setters that ignore a value, and constructors whose methods hang on their prototype.
 func isECMAScriptIdiom(d *Definition) bool {
-	isBlank := len(d.parameters()) == 0 && len(d.body.statements()) == 0 && len(d.comments()) == 0
-	return isBlank && (hasWord(d.modifiers(), "let") || d.outer.isKind("pair", "public_field_definition", "field_definition")) ||
-		says(factoryName, nameProse(d.Container))
+	if says(factoryName, nameProse(d.Container)) {
+		return true
+	}
+	if len(d.body.statements()) > 0 || len(d.file.commentsIn(d.body.extent)) > 0 {
+		return false
+	}
+	isProperty := d.outer.isKind("pair", "public_field_definition", "field_definition")
+	return hasWord(d.modifiers(), "let", "set") || isProperty && (len(d.parameters()) == 0 || strings.HasPrefix(d.Name, "#")) ||
+		isCapitalised(d.Name) && len(d.file.detachedMembers(d.Name)) > 0
 }
 
 func ecmaScriptImports(n *node) []Import {

@@ -75,12 +75,13 @@ func declarePython(s scope, n *node) bool {
 	return true
 }
 
-// isPythonIdiom covers protocols, and fallbacks defined under a condition such as "except ImportError".
+// isPythonIdiom covers protocols, operators that decline, and fallbacks defined under a condition such as "except ImportError".
 func isPythonIdiom(d *Definition) bool {
 	if d.owner != nil && slices.ContainsFunc(d.owner.supertypes(), func(name string) bool { return name == "Protocol" || name == "Interface" }) {
 		return true
 	}
-	return isConditionalPython(d)
+	declinesOperand := strings.HasPrefix(d.Name, "__") && hasWord(d.body.text, "NotImplemented")
+	return declinesOperand || isConditionalPython(d)
 }
 
 func isConditionalPython(d *Definition) bool {

@@ -106,7 +106,8 @@ func (o *testOutline) bind(declaration *node) bool {
 	if name.text == "_" && value.is(roleName) || value.source() == name.text {
 		return name.up().child("type") == nil
 	}
-	if !isLiteral(value) || name.up().child("type").isKind("type_annotation", "type", "type_identifier", "qualified_type") && name.up().isKind("variable_declarator", "var_spec") {
+	isTyped := name.up().isKind("variable_declarator", "var_spec") && name.up().child("type") != nil
+	if !isLiteral(value) || isTyped {
 		return false
 	}
 	o.fixed[name.text] = value
@@ -147,7 +148,10 @@ func isEmptyCollection(n *node) bool {
 // mayCallProject reports whether n is a call of anything but an assertion or the standard library's basics.
 func mayCallProject(n *node) bool {
 	c, ok := callOf(n)
-	return n.isKind("token_tree") || ok && !c.asserts() && !c.fails() && !c.converts() && !c.prints() && !oneOf(c.root, "strings fmt time make append range t")
+	if !ok {
+		return n.isKind("token_tree") // Rust leaves a macro's arguments unparsed
+	}
+	return !c.asserts() && !c.fails() && !c.converts() && !c.prints() && !oneOf(c.root, "strings fmt time make append range t")
 }
 
 func (j testJudge) conclude(o *testOutline) Placeholder {

@@ -68,8 +68,11 @@ func (r *remarks) read(line remark, subject prose, isDocumentation bool) {
 	words := proseOf(line.text)
 	saysApart := func(t topic) bool { return saysApartFrom(t, words, subject) }
 	isMarked := hasMarker(line.text)
+	isConfession := says(confession, words) || saysApart(pretence) && !isDocumentation
+	// "Throws if it is not implemented on this platform" documents behaviour.
+	saysNotImplemented := says(notImplemented, words) && !says(unsupported, words) && !hasWord(string(words), "raises", "throws")
 	switch {
-	case says(confession, words) || saysApart(pretence) && !isDocumentation || says(notImplemented, words) && !says(unsupported, words) && !hasWord(line.text, "Raises", "raises", "throws"):
+	case isConfession, saysNotImplemented && !isMarked:
 		line.level = confesses
 	case saysApart(standInLabel) || saysApart(standIn) && !isDocumentation:
 		line.level = standsIn
@@ -84,7 +87,7 @@ func (r *remarks) read(line remark, subject prose, isDocumentation bool) {
 	if line.level > r.level {
 		r.remark = line
 	}
-	if line.level == confesses && !isDocumentation && r.confession == nil && (says(confession, words) || saysApart(pretence)) && !says(hedge, words) {
+	if isConfession && !isDocumentation && r.confession == nil && !says(hedge, words) {
 		r.confession = &line
 	}
 	if !isMarked {
@@ -100,7 +103,7 @@ func hasMarker(text string) bool {
 	if hasPrefix(strings.ToLower(opening[:min(len(opening), 6)]), "todo:", "todo(", "todo -", "fixme") || strings.Contains(text, "@todo") {
 		return true
 	}
-	for _, marker := range []string{"TODO", "FIXME", "XXX", "TBD", "WIP"} {
+	for _, marker := range []string{"TODO", "FIXME", "TBD"} {
 		for offset := range wordOffsets(text, marker) {
 			rest := text[offset+len(marker):]
 			if hasPrefix(rest, ":", "(", "：") || offset == len(text)-len(opening) && !hasPrefix(rest, " list", " item") {

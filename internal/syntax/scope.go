@@ -81,22 +81,21 @@ func (s scope) add(kind Kind, name string, at, declaration *node) *Definition {
 }
 
 // addFunction records function, which is declaration itself or the value that it binds.
-func (s scope) addFunction(name, declaration, function *node) *Definition {
+func (s scope) addFunction(name, declaration, function *node) {
 	if name == nil {
 		s.insideFunction(nil).visitChildren(function)
-		return &Definition{}
+		return
 	}
-	return s.addCallable(Function, name.unquoted(), name, declaration, function)
+	s.addCallable(Function, name.unquoted(), name, declaration, function)
 }
 
-func (s scope) addCallable(kind Kind, name string, at, declaration, function *node) *Definition {
+func (s scope) addCallable(kind Kind, name string, at, declaration, function *node) {
 	d := s.add(kind, name, at, declaration)
 	d.node, d.body = function, bodyOf(function)
 	if s.function != nil {
 		s.function.inner = append(s.function.inner, function.extent)
 	}
 	s.insideFunction(d).visit(d.body)
-	return d
 }
 
 func (s scope) addType(name, declaration *node) {

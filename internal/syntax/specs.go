@@ -53,7 +53,10 @@ func specKindOf(c call) specKind {
 			return specSuite
 		}
 	case !oneOf(words[0], testCalls) || oneOf(c.name, "each for skipIf runIf if"):
-	case c.args[0].is(roleString), c.lambda() != nil && !oneOf(c.name, "skip fixme fail") || c.lambda() != nil && len(c.args) > 1 && c.args[0] != c.lambda():
+	case c.args[0].is(roleString):
+		return specTest
+	case c.args[0] == c.lambda() && oneOf(c.name, "skip fixme fail"): // Playwright's way to skip on a condition
+	case c.lambda() != nil:
 		return specTest
 	}
 	return notSpec

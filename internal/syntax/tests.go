@@ -115,17 +115,25 @@ func marksOf(decorators []*node) marks {
 		switch {
 		case oneOf(name, "skip Disabled Ignore"), oneOf(name, "skipif skipIf") && hasPrefix(arguments, "True,", "True)"):
 			m.skipped = true
-		case oneOf(name, "ignore expectedFailure Explicit"), name == "xfail" && (arguments == "" || hasPrefix(arguments, ")", "reason=", "strict=", "raises=", "run=", "True")):
+		case oneOf(name, "ignore expectedFailure Explicit"):
 			m.excused = true
+		case name == "xfail":
+			m.excused = m.excused || arguments == "" || hasPrefix(arguments, ")", "reason=", "strict=", "raises=", "run=", "True")
 		case oneOf(name, "should_panic ExpectedException"):
 			m.expected = true
 		case oneOf(name, "Test Fact Theory Suite"):
-			m.skipped = m.skipped || strings.Contains(arguments, "enabled=false") || strings.Contains(arguments, `Skip="`) && !strings.Contains(arguments, "SkipUnless") && !strings.Contains(arguments, "SkipWhen") ||
-				strings.Contains(arguments, ".disabled(") && !strings.Contains(arguments, ".disabled(if:")
+			m.skipped = m.skipped || disablesAlways(arguments)
 			m.expected = m.expected || hasPrefix(arguments, "expected")
 		}
 	}
 	return m
+}
+
+// disablesAlways reads the arguments, without spaces, of a test's attribute in TestNG, xUnit or Swift Testing.
+func disablesAlways(arguments string) bool {
+	has := func(text string) bool { return strings.Contains(arguments, text) }
+	isConditional := has("SkipUnless") || has("SkipWhen") || has(".disabled(if:")
+	return !isConditional && (has("enabled=false") || has(`Skip="`) || has(".disabled("))
 }
 
 func (t *testCase) judge(counter *assertionCounter) {
@@ -172,7 +180,7 @@ func inputLiterals(test *node) []string {
 			return false
 		}
 		var inputs []*node
-		if c, ok := callOf(n); ok && !c.asserts() && !c.fails() && !c.skips() && !c.isSubtest() && !isPlainCheck(c.name) && !isOutput(n) && !oneOf(c.root, testHandles) && specKindOf(c) == notSpec {
+		if c, ok := callOf(n); ok && !c.isTestMachinery() {
 			inputs = c.args
 		} else if n.isKind("token_tree") && n.up().isKind("token_tree") && n.sibling(-1).is(roleName) {
 			inputs = n.kids // a call inside a Rust macro
@@ -186,4 +194,9 @@ func inputLiterals(test *node) []string {
 		return true
 	})
 	return literals
+}
+
+func (c call) isTestMachinery() bool {
+	return c.asserts() || isPlainCheck(c.name) || c.fails() || c.skips() || c.isSubtest() || isOutput(c.node) ||
+		oneOf(c.root, testHandles) && !c.isBare() || specKindOf(c) != notSpec
 }

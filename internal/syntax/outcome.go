@@ -1,0 +1,105 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+)
+
+// outcome is what reaching an assertion does to a test.
+type outcome int
+
+const (
+	noAssertion outcome = iota
+	mayFail
+	passes
+	failsAlways
+)
+
+// outcomeOf judges n as an assertion. The variables in fixed hold the literals that they map to.
+func outcomeOf(n *node, fixed map[string]*node) outcome {
+	c, isCall := callOf(n)
+	switch {
+	case isCall && c.fails() || aborts(n):
+		return failsAlways
+	case !n.is(roleAssert) && (!isCall || !c.asserts()):
+		return noAssertion
+	}
+	check := literalCheck{fixed: fixed}
+	if n.is(roleAssert) && check.read(n.kid(0)) || isCall && check.read(n) {
+		return check.outcome()
+	}
+	if or := n.kid(0).unwrap(); n.is(roleAssert) && oneOf(or.operator(), "or") && or.last().source() == "True" {
+		return passes
+	}
+	return mayFail
+}
+
+// literalCheck reads an assertion that involves nothing but literals.
+type literalCheck struct {
+	fixed  map[string]*node
+	values []*node
+	verbs  string // the folded names of its calls, and its operators
+}
+
+// plainChecks are what remains of the names of basic assertions and matchers without their prefix.
+const plainChecks = "true false truthy falsy ok equal equals eq equalto strictequal deepequal same that nil null none notnull notnil notnone " +
+	"defined pass succeed"
+
+func isPlainCheck(name string) bool {
+	if oneOf(name, "REQUIRE CHECK") {
+		return true
+	}
+	if name = fold(name); name == "" {
+		return false
+	}
+	for _, prefix := range []string{"xct", "test", "assert", "expect", "to", "be", "is", "are"} {
+		name = strings.TrimPrefix(name, prefix)
+	}
+	return name == "" || oneOf(name, plainChecks)
+}
+
+func (k *literalCheck) read(n *node) bool {
+	n = n.unwrap()
+	if c, ok := callOf(n); ok {
+		inner, chained := c.onResultOf()
+		isOnLibrary := c.isBare() || c.root == c.qualifier() && oneOf(c.root, "self this t assert require Assert Assertions")
+		k.verbs += " " + fold(c.name)
+		return isPlainCheck(c.name) && (isOnLibrary || chained && k.read(inner.node)) && !hasWord(c.callee, "not") &&
+			!slices.ContainsFunc(c.args, func(arg *node) bool { return !k.read(arg) })
+	}
+	switch {
+	case n.is(roleName) && k.fixed[n.text] != nil:
+		k.values = append(k.values, k.fixed[n.text])
+	case n.is(roleName):
+		isTestifyHandle := n.text == "t" && hasPrefix(n.up().up().source(), "assert.", "require.")
+		return isTestifyHandle || oneOf(n.text, "be_truthy be_true")
+	case n.operator() == "==" || n.operator() == "===":
+		k.verbs += " eq"
+		return k.read(n.kids[0]) && k.read(n.kids[1])
+	case isLiteral(n):
+		k.values = append(k.values, n)
+	default:
+		return false
+	}
+	return true
+}
+
+func (k *literalCheck) outcome() outcome {
+	if len(k.values) == 0 {
+		if hasSuffix(k.verbs, "pass", "succeed") {
+			return passes
+		}
+		return mayFail
+	}
+	first, compares := k.values[0], strings.Contains(k.verbs, "eq") || oneOf("tobe", k.verbs) || oneOf("be", k.verbs)
+	isFalse := oneOf(strings.ToLower(first.text), "false 0")
+	switch {
+	case compares && len(k.values) > 1:
+		if second := k.values[1]; len(first.kids)+len(second.kids) == 0 && first.unquoted() != second.unquoted() && len(k.values) == 2 {
+			return failsAlways
+		}
+	case strings.Contains(k.verbs, "fals") != isFalse:
+		return failsAlways
+	}
+	return passes
+}
