@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // A layer is a folder that takes the writes to the user's caches. It passes
@@ -34,17 +35,13 @@ func (s *Sandbox) addCaches(j *job, env environment, command Command, layer stri
 	if s.isolation == None {
 		return nil
 	}
-	goCache := filepath.Join(layer, "go-build")
-	env["GOCACHE"] = goCache
-	if s.isolation != Full {
-		j.View = append(j.View, rule{Path: goCache, Access: writable})
-		return s.seedGoCache(j, command, goCache)
-	}
-
-	if s.host.goCache == "" {
-		j.View = append(j.View, rule{Path: goCache, Access: writable})
+	own := filepath.Join(layer, "go-build")
+	env["GOCACHE"] = own
+	if s.isolation == Full && s.host.goCache != "" {
+		j.View = append(j.View, rule{Path: own, Access: layered, Source: s.host.goCache, Expendable: true})
 	} else {
-		j.View = append(j.View, rule{Path: goCache, Access: layered, Source: s.host.goCache, Expendable: true})
+		j.View = append(j.View, rule{Path: own, Access: writable})
+		s.serveGoCache(j, env, own)
 	}
 	j.View = append(j.View, s.cargoTargets(command, layer)...)
 	for i, r := range j.View {
@@ -52,7 +49,7 @@ func (s *Sandbox) addCaches(j *job, env environment, command Command, layer stri
 			j.View[i].Upper = filepath.Join(layer, digest(r.Path))
 		}
 	}
-	return os.MkdirAll(goCache, 0o700)
+	return os.MkdirAll(own, 0o700)
 }
 
 // cargoTargets finds the checkout's build folders above the working folder.
@@ -73,44 +70,15 @@ func (s *Sandbox) cargoTargets(command Command, layer string) []rule {
 	return rules
 }
 
-// seedGoCache stands in for a layer where nothing can be mounted: it fills a
-// cache of the sandbox's with links to the entries of the user's.
-func (s *Sandbox) seedGoCache(j *job, command Command, cache string) error {
-	if s.host.goCache != "" {
-		j.View = append(j.View, rule{Path: s.host.goCache, Access: readOnly})
+// serveGoCache has the go command ask this program for its build results.
+func (s *Sandbox) serveGoCache(j *job, env environment, own string) {
+	self, err := os.Executable()
+	// The variable has no way to quote a quote.
+	if err != nil || s.host.goCache == "" || !exists(self) || strings.Contains(self+own+s.host.goCache, `"`) {
+		return
 	}
-	if err := os.MkdirAll(cache, 0o700); err != nil || s.host.goCache == "" || !inGoModule(command) {
-		return err
-	}
-	root, err := os.OpenRoot(cache)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	shards, _ := os.ReadDir(s.host.goCache)
-	for _, shard := range shards {
-		// A shard that exists was filled before, or is an earlier command's.
-		if !shard.IsDir() || root.Mkdir(shard.Name(), 0o700) != nil {
-			continue
-		}
-		entries, _ := os.ReadDir(filepath.Join(s.host.goCache, shard.Name()))
-		for _, entry := range entries {
-			name := filepath.Join(shard.Name(), entry.Name())
-			if err := root.Symlink(filepath.Join(s.host.goCache, name), name); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func inGoModule(command Command) bool {
-	for _, dir := range upwards(command.Dir) {
-		if exists(command.CopyDir, dir, "go.mod") || exists(command.CopyDir, dir, "go.work") {
-			return true
-		}
-	}
-	return false
+	j.View = append(j.View, rule{Path: s.host.goCache, Access: readOnly}, rule{Path: resolved(self), Access: readOnly})
+	env["GOCACHEPROG"] = `"` + strings.Join([]string{self, goCacheArgument, own, s.host.goCache}, `" "`) + `"`
 }
 
 // upwards lists a relative folder and those above it, ending with ".".

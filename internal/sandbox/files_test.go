@@ -131,7 +131,9 @@ func TestLinksAreReadOnly(t *testing.T) {
 		command := Command{Links: []string{"node_modules", "web/.venv", "absent"}}
 		m.write(m.checkout+"/node_modules/a/index.js", "node ")
 		m.write(m.checkout+"/web/.venv/lib/a.py", "python")
+		m.write(m.checkout+"/web/.venv/.git/config", "secret")
 		s := m.open()
+		m.refuse(s, command, `cat web/.venv/.git/config`)
 		for range 2 { // The second run meets what the first left in the copy.
 			m.expect(s, command, "node python", `cat node_modules/a/index.js web/.venv/lib/a.py`)
 		}

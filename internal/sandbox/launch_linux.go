@@ -19,14 +19,15 @@ func (s *Sandbox) probe() (Isolation, string) {
 	if err == nil {
 		return Full, ""
 	}
-	weakness := fmt.Sprintf("user namespaces do not work here (%v); %s", err, namespaceCure())
+	weakness := explainNamespaces(err)
 	if s.probeWith(Landlock) == nil {
-		return Landlock, weakness + ". Until then, a test that listens on a fixed port needs network = true"
+		return Landlock, weakness
 	}
 	return None, weakness
 }
 
-func namespaceCure() string {
+// explainNamespaces says why they failed, and after a semicolon the cure.
+func explainNamespaces(failure error) string {
 	for _, setting := range []struct{ name, blocking, cure string }{
 		{"kernel.apparmor_restrict_unprivileged_userns", "1", "0"},
 		{"kernel.unprivileged_userns_clone", "0", "1"},
@@ -34,10 +35,10 @@ func namespaceCure() string {
 	} {
 		value, _ := os.ReadFile("/proc/sys/" + strings.ReplaceAll(setting.name, ".", "/"))
 		if strings.TrimSpace(string(value)) == setting.blocking {
-			return fmt.Sprintf("allow them with `sudo sysctl -w %s=%s`", setting.name, setting.cure)
+			return fmt.Sprintf("a kernel setting restricts user namespaces; allow them with `sudo sysctl -w %s=%s`", setting.name, setting.cure)
 		}
 	}
-	return "use Linux 5.12 or later, outside a container or in one that allows them"
+	return fmt.Sprintf("user namespaces do not work here (%v); use Linux 5.12 or later, outside a container or in one that allows them", failure)
 }
 
 // launch runs the job under a helper. The helper ends the job's processes when

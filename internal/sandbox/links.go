@@ -20,13 +20,15 @@ func (s *Sandbox) addLinks(j *job, command Command) error {
 			continue
 		}
 		s.revealWhatItNeeds(&j.View, source)
+		shown := rule{Path: source, Access: readOnly}
 		if s.isolation == Full {
-			j.View = append(j.View, rule{Path: filepath.Join(root, link), Access: readOnly, Source: source})
-			continue
-		}
-		j.View = append(j.View, rule{Path: source, Access: readOnly})
-		if err := linkFolder(filepath.Join(s.checkout, link), filepath.Join(copyDir, link)); err != nil {
+			shown = rule{Path: filepath.Join(root, link), Access: readOnly, Source: source}
+		} else if err := linkFolder(filepath.Join(s.checkout, link), filepath.Join(copyDir, link)); err != nil {
 			return err
+		}
+		j.View = append(j.View, shown)
+		if exists(source, ".git") { // A submodule's may hold credentials too.
+			j.View = append(j.View, rule{Path: filepath.Join(shown.Path, ".git"), Access: hidden})
 		}
 	}
 	if root != s.checkout {

@@ -92,7 +92,12 @@ func (s *Sandbox) Isolation() Isolation { return s.isolation }
 
 // Weakness says why the isolation is not Full, and how to get that. It is
 // empty under Full.
-func (s *Sandbox) Weakness() string { return s.weakness }
+func (s *Sandbox) Weakness() string {
+	if s.isolation == Landlock {
+		return s.weakness + ". Until then, a test that listens on a fixed port needs network = true"
+	}
+	return s.weakness
+}
 
 // Root is the path at which a command sees the copy: the checkout's own under
 // full isolation, so that editable installs and build caches work.
