@@ -1,0 +1,39 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/org/checkpoint-action/internal/testenv"
+)
+
+// TestImportsFollowTheArchitecture holds the code to docs/architecture.md.
+func TestImportsFollowTheArchitecture(t *testing.T) {
+	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
+	list.Dir = testenv.Root()
+	out, err := list.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	importers := map[string][]string{
+		"action":                            {"cmd"},
+		"app":                               {"cmd", "app"},
+		"internal/github":                   {"cmd", "action", "app", "internal/github"},
+		"github.com/google/go-github":       {"internal/github"},
+		"github.com/smacker/go-tree-sitter": {"internal/syntax"},
+		"github.com/spf13/cobra":            {"cmd"},
+	}
+	within := func(path, tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") }
+	for line := range strings.Lines(strings.ReplaceAll(string(out), "github.com/org/checkpoint-action/", "")) {
+		paths := strings.Fields(line)
+		for _, imported := range paths[1:] {
+			for tree, allowed := range importers {
+				if within(imported, tree) && !slices.ContainsFunc(allowed, func(importer string) bool { return within(paths[0], importer) }) {
+					t.Errorf("%s imports %s, which only %v may", paths[0], imported, allowed)
+				}
+			}
+		}
+	}
+}
