@@ -22,9 +22,9 @@ func (j *job) command(ctx context.Context, wrapper []string, stdout, stderr io.W
 }
 
 // cannotExecute reports a program that would not start as a shell would.
-func cannotExecute(stderr io.Writer, cause error) (int, error) {
+func cannotExecute(stderr io.Writer, cause error) int {
 	if stderr != nil {
 		fmt.Fprintln(stderr, cause)
 	}
-	return exitCannotExecute, nil
+	return exitCannotExecute
 }

@@ -31,7 +31,7 @@ func launch(ctx context.Context, j *job, stdout, stderr io.Writer) (int, error) 
 	killGroup := func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.Cancel = killGroup
 	if err := cmd.Start(); err != nil {
-		return cannotExecute(stderr, err)
+		return cannotExecute(stderr, err), nil
 	}
 	err = ended(cmd.Wait())
 	_ = killGroup() // Most often nothing is left to kill.

@@ -25,7 +25,7 @@ func launch(ctx context.Context, j *job, stdout, stderr io.Writer) (int, error) 
 	if err != nil {
 		return 0, err
 	}
-	defer windows.CloseHandle(group)
+	defer func() { _ = windows.CloseHandle(group) }()
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	if _, err := windows.SetInformationJobObject(group, windows.JobObjectExtendedLimitInformation,
@@ -35,7 +35,7 @@ func launch(ctx context.Context, j *job, stdout, stderr io.Writer) (int, error) 
 
 	cmd.Cancel = func() error { return windows.TerminateJobObject(group, 1) }
 	if err := cmd.Start(); err != nil {
-		return cannotExecute(stderr, err)
+		return cannotExecute(stderr, err), nil
 	}
 	// This fails for a process that has ended already, which Wait reports.
 	_ = cmd.Process.WithHandle(func(process uintptr) { _ = windows.AssignProcessToJobObject(group, windows.Handle(process)) })

@@ -130,17 +130,3 @@ func ended(err error) error {
 	}
 	return err
 }
-
-// probeWith tries the isolation on a command that runs nothing.
-func (s *Sandbox) probeWith(isolation Isolation) error {
-	dir, err := s.TempDir()
-	if err != nil {
-		return err
-	}
-	s.isolation = isolation
-	outcome, err := s.run(context.Background(), Command{CopyDir: dir})
-	if err == nil && outcome.ExitCode != 0 {
-		return fmt.Errorf("exit code %d", outcome.ExitCode)
-	}
-	return err
-}

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -81,6 +82,8 @@ func (t *tree) apply(r rule) error {
 	}
 	return t.bind(r.source(), r.Path, sealed)
 }
+
+func (r rule) source() string { return cmp.Or(r.Source, r.Path) }
 
 func (t *tree) hide(path string) error {
 	info, err := t.root.Lstat("." + path)

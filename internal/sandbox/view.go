@@ -37,13 +37,6 @@ type rule struct {
 	Expendable bool `json:",omitempty"`
 }
 
-func (r rule) source() string {
-	if r.Source != "" {
-		return r.Source
-	}
-	return r.Path
-}
-
 // view is the file system as a command gets it. The nearest rule above a path
 // decides, and of two for one path the later. Without any it is read-only.
 type view []rule
