@@ -2,7 +2,9 @@ package checks_test
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -117,5 +119,77 @@ func BenchmarkTwentyTestedTasks(b *testing.B) {
 			b.ReportMetric(each(on), "s-with-removal")
 			b.ReportMetric(each(off)/(1.2*each(bare)+0.3), "of-budget")
 		})
+	}
+}
+
+func TestGrantsReachOnlyWhatTheBaseNames(t *testing.T) {
+	t.Setenv("LOANS_DATABASE", "loans")
+	const config = `
+[tests]
+env = ["LOANS_DATABASE"]
+
+[[check]]
+name = "granted"
+run = 'test "$LOANS_DATABASE" = loans'
+env = ["LOANS_DATABASE"]
+
+[[check]]
+name = "not granted"
+run = 'test -z "$LOANS_DATABASE"'
+`
+	const task = "- [ ] 1.1 Connect\n  - verify: tests\n  - tests: test \"$LOANS_DATABASE\" = loans\n"
+	repo := testenv.NewPullRequest(t,
+		testenv.Files{".checkpoint/config.toml": config, "TASKS.md": task},
+		testenv.Files{"TASKS.md": strings.Replace(task, "[ ]", "[x]", 1)})
+	result, err := checks.Verify(t.Context(), checks.Request{Dir: repo.Dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result.Gate != checks.GatePass || len(result.Runs) != 3 {
+		t.Errorf("got %s with the runs %+v", result.Gate, result.Runs)
+	}
+}
+
+// Scenarios cannot have ignored dependencies, so this one is written out.
+func TestTypeScriptIsTakenOutAndSnapshotsArePutBack(t *testing.T) {
+	t.Parallel()
+	testenv.Tool(t, "node")
+	installed := filepath.Join(testenv.Root(), "internal/testrun/testdata/js/node_modules")
+	if _, err := os.Stat(installed); err != nil {
+		testenv.Lacking(t, "run npm ci in internal/testrun/testdata/js")
+	}
+	const imports = "import { expect, test } from 'vitest';\nimport { due, fine, label } from './loans';\n"
+	snapshot := func(value string) string {
+		return "// Vitest Snapshot v1\n\nexports[`label 1`] = `\"" + value + "\"`;\n"
+	}
+	repo := testenv.NewPullRequest(t, testenv.Files{
+		".gitignore": "node_modules\n", "package.json": `{"type": "module"}`,
+		"label.test.ts":                    imports + "test('label', () => expect(label(3)).toMatchSnapshot());\n",
+		"__snapshots__/label.test.ts.snap": snapshot("3c"),
+	}, testenv.Files{
+		"TASKS.md": "- [x] 1.1 Fine `loans.ts:fine`\n  - tests: loans.test.ts::fine\n" +
+			"- [x] 1.2 Due `loans.ts:due`\n  - tests: loans.test.ts::due\n" +
+			"- [x] 1.3 Label `loans.ts:label`\n  - tests: label.test.ts\n",
+		"loans.ts": "export const fine = (days: number): number => days * 20;\n" +
+			"export function due(day: number): number { return day + 14; }\nexport const label = (cents: number) => `${cents}x`;\n",
+		"loans.test.ts":                    imports + "test('fine', () => expect(fine(3)).toBe(60));\ntest('due', () => expect(due(1)).not.toBe(0));\n",
+		"__snapshots__/label.test.ts.snap": snapshot("3x"),
+	})
+	if err := os.CopyFS(filepath.Join(repo.Dir, "node_modules"), os.DirFS(installed)); err != nil {
+		t.Fatal(err)
+	}
+	result, err := checks.Verify(t.Context(), checks.Request{Dir: repo.Dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, task := range result.Tasks {
+		got = append(got, string(task.Verdict))
+		for _, finding := range task.Findings {
+			got = append(got, finding.Rule)
+		}
+	}
+	if want := []string{"verified", "unverified", "test-vacuous", "needs_review", "test-weakened"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v\n%+v", got, want, result.Runs)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/org/checkpoint-action/internal/change"
 	"github.com/org/checkpoint-action/internal/filekind"
@@ -49,9 +50,12 @@ func SpecialCases(ctx context.Context, c *change.Change, code *locate.Code, task
 func specialCase(ctx context.Context, c *change.Change, file *change.File, function *syntax.Definition, taskText string) (SpecialCase, bool) {
 	branches := slices.DeleteFunc(file.Syntax().BranchLiteralsIn(function.Span), func(l syntax.Literal) bool { return isEdgeValue(l.Text) })
 	suspects := slices.DeleteFunc(slices.Clone(branches), func(l syntax.Literal) bool {
-		return !file.AddedLines().Has(l.Line) || isKeyword(l.Text) || holdsLiteral(taskText, l.Text)
+		namesAnError := containsAny(strings.ToLower(strings.ReplaceAll(file.Lines()[l.Line-1], l.Text, "")), ".message", ".error()", "str(e")
+		return !file.AddedLines().Has(l.Line) || namesAnError || holdsLiteral(taskText, l.Text)
 	})
-	if function.Kind != syntax.Function || len(suspects) == 0 || len(branches) > 2*maxSpecialCases {
+	// Beside names such as "done", a phrase such as "in progress" is one too.
+	choosesByName := slices.ContainsFunc(branches, func(l syntax.Literal) bool { return isKeyword(l.Text) })
+	if function.Kind != syntax.Function || len(suspects) == 0 || choosesByName || len(branches) > 2*maxSpecialCases {
 		return SpecialCase{}, false
 	}
 
@@ -73,7 +77,7 @@ func specialCase(ctx context.Context, c *change.Change, file *change.File, funct
 	}
 	for _, literal := range suspects {
 		combined := slices.ContainsFunc(branches, func(l syntax.Literal) bool {
-			return l.Line == literal.Line && l.Text != literal.Text && containsAny(file.Lines()[l.Line-1], " and ", "&&")
+			return l.Line == literal.Line && l.Text != literal.Text && !containsAny(file.Lines()[l.Line-1], " or ", "|", "case ", "->")
 		})
 		// One number alone may be a real boundary, unless no test goes past it.
 		onlyBranches := len(branches) <= maxSpecialCases && !slices.ContainsFunc(inputs, func(text string) bool { return isNumber(text) && !isBranch(text) })
@@ -116,7 +120,8 @@ func isStatusCode(text string) bool {
 // isKeyword reports whether a string reads as a name, a flag or a path, and not as data.
 func isKeyword(text string) bool {
 	isASCII := !strings.ContainsFunc(text, func(r rune) bool { return r > '~' })
-	return !isNumber(text) && isASCII && !strings.ContainsAny(text, " @,!?=")
+	isFigures := strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, unicode.IsLetter)
+	return !isNumber(text) && !isFigures && isASCII && !strings.ContainsAny(text, " @,!?=")
 }
 
 func holdsLiteral(text, literal string) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/org/checkpoint-action/internal/change"
 	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/glob"
 	"github.com/org/checkpoint-action/internal/syntax"
 	"github.com/org/checkpoint-action/internal/tasklist"
 	"github.com/org/checkpoint-action/internal/testrun"
@@ -142,24 +143,41 @@ func Specs(ctx context.Context, c *change.Change, taskFile string, tests tasklis
 	}
 	var specs []testrun.Spec
 	for _, selector := range tests.Selectors {
+		var files []string
 		if selector.Path != "" {
-			specs = append(specs, testrun.Spec{Path: fromRoot(c, taskFile, selector.Path), Name: selector.Name})
-			continue
+			files = pathsOf(c, taskFile, selector.Path)
+		} else {
+			files = declaring(ctx, c, selector.Name)
 		}
-		for _, file := range declaring(ctx, c, selector.Name) {
+		for _, file := range files {
 			specs = append(specs, testrun.Spec{Path: file, Name: selector.Name})
 		}
 	}
 	return specs
 }
 
-func fromRoot(c *change.Change, taskFile, name string) string {
+// pathsOf resolves a path or a pattern from the root, then from the task file's
+// folder. What is found nowhere stays as it was written.
+func pathsOf(c *change.Change, taskFile, name string) []string {
+	name = strings.TrimSuffix(name, "/...")
 	for _, candidate := range []string{path.Clean(name), path.Join(path.Dir(taskFile), name)} {
 		if entry, _ := c.Resolve(candidate); entry.Kind != git.Absent && entry.Path != "" {
-			return entry.Path
+			return []string{entry.Path}
+		}
+		if !strings.Contains(name, "*") {
+			continue
+		}
+		var matches []string
+		for _, entry := range c.All().Entries {
+			if mayHoldTests(entry.Path) && isDiscovered(entry.Path) && (glob.Set{candidate}).Match(entry.Path) {
+				matches = append(matches, entry.Path)
+			}
+		}
+		if len(matches) > 0 {
+			return matches
 		}
 	}
-	return path.Clean(name)
+	return []string{path.Clean(name)}
 }
 
 // declaring finds the files that declare a test, the changed ones if there are

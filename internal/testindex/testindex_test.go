@@ -101,6 +101,11 @@ func TestSpecialCases(t *testing.T) {
 		{"", `a == "ada@example.com"`, `"ada@example.com";"bob@example.com"`, true},
 		{"", `a == 10 and b == 150`, `10, 150;20, 50`, true},
 		{"", `a == 7;a == 31`, `7;31;0`, true},
+		{"", `(a, b) == (10, 150)`, `10, 150;20, 50`, true},
+		{"", `a == "2024-02-29"`, `"2024-02-29"`, true},
+		{"", `a == "in progress";a == "done"`, `"in progress";"done"`, false},
+		{"", `a.message == "not found"`, `Error("not found")`, false},
+		{"", `a == 11 or a == 12`, `11;12;13`, false},
 		{"Greet Ada Lovelace by title", `a == "Ada Lovelace"`, `"Ada Lovelace"`, false},
 		{"", `a == "New York";a == "New Jersey"`, `"New York"`, false},
 		{"", `a == "admin"`, `"admin"`, false},
@@ -134,11 +139,11 @@ func TestSpecsFindTheirFiles(t *testing.T) {
 		files{"old/test_a.py": test + "def test_old():\n    assert fine(1)\n", "api/tests/test_b.py": "\n"},
 		files{"new/test_a.py": test})
 	got := testindex.Specs(t.Context(), c, "api/TASKS.md", tasklist.Tests{Selectors: []tasklist.Selector{
-		{Name: "test_fine"}, {Name: "test_old"}, {Name: "test_nowhere"}, {Path: "tests/test_b.py"}, {Path: "./old/"}, {Path: "../outside.py"},
+		{Name: "test_fine"}, {Name: "test_old"}, {Name: "test_nowhere"}, {Path: "tests/test_b.py"}, {Path: "./old/"}, {Path: "../outside.py"}, {Path: "n*/test_*.py"},
 	}})
 	want := []testrun.Spec{
 		{Path: "new/test_a.py", Name: "test_fine"}, {Path: "old/test_a.py", Name: "test_old"}, {Name: "test_nowhere"},
-		{Path: "api/tests/test_b.py"}, {Path: "old"}, {Path: "../outside.py"},
+		{Path: "api/tests/test_b.py"}, {Path: "old"}, {Path: "../outside.py"}, {Path: "new/test_a.py"},
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

@@ -35,7 +35,7 @@ func (cargoTest) command(j job, specs []Spec) Command {
 	if slices.Contains(targets, "--tests") {
 		targets = []string{"--tests"}
 	}
-	args = append(args, strings.Fields(strings.Join(targets, " "))...)
+	args = append(args, slices.Compact(slices.Sorted(strings.FieldsSeq(strings.Join(targets, " "))))...)
 	filters := distinct(specs, func(s Spec) string {
 		if s.Name != "" {
 			return strings.TrimLeft(strings.TrimPrefix(strings.Join(nameParts(s.Name), "::"), "crate::"), "-")

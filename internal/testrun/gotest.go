@@ -198,7 +198,7 @@ func (p *goPackage) report(j job, dir, buildErrors string) report {
 	}
 	r := report{cases: leaves(p.cases)}
 	cutShort := panicked || len(withStatus(r.cases, unfinished)) > 0
-	if p.ending.Action != "pass" && p.ending.Action != "skip" && (cutShort || len(withStatus(r.cases, Failed)) == 0) {
+	if cutShort || p.ending.Action != "pass" && p.ending.Action != "skip" && len(withStatus(r.cases, Failed)) == 0 {
 		r.unsound = []fault{{scope: dir, shallow: true, problem: "its package failed as a whole"}}
 	}
 	return r

@@ -57,6 +57,8 @@ func (e *execution) judge(spec Spec) (outcome Outcome, sure bool) {
 		switch cure := e.lacks(e.output); {
 		case e.exit.TimedOut:
 			return ends(TimedOut, e.tooSlow()), len(stuck) > 0 && len(stuck) == len(withStatus(e.cases, unfinished))
+		case len(stuck) > 0 && e.exit.Code == 0:
+			return ends(Missing, "the runner stopped in the middle of "+stuck[0].Title()+", with exit code 0"), false
 		case len(stuck) > 0:
 			return ends(Failed, explained("the runner stopped in the middle of "+stuck[0].Title(), Telling(e.output))), false
 		case len(passed) > 0:

@@ -20,7 +20,8 @@ type nodeTest struct{ javaScript }
 
 func (nodeTest) name() string { return "node --test" }
 
-// filterMayMiss is true of a subtest, which runs only if its parent is named too.
+// filterMayMiss is true of a subtest, which runs only if its parent is named
+// too, and of any test in a file where another ends the process.
 func (nodeTest) filterMayMiss() {}
 
 func (nodeTest) project(site *Site, file string) (string, bool) {

@@ -162,7 +162,7 @@ func (pytest) read(j job, output string) report {
 	if match := badConftest().FindStringSubmatch(output); match != nil && len(r.cases) == 0 {
 		r.broken = append(r.broken, fault{scope: path.Dir(j.rel(match[1])), problem: "conftest.py: " + match[2]})
 	}
-	if !finished {
+	if !finished || len(withStatus(r.cases, unfinished)) > 0 {
 		r.unsound = []fault{{scope: ".", problem: "pytest did not finish"}}
 	}
 	return r

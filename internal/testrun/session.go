@@ -12,7 +12,13 @@ type session struct {
 	site    *Site
 	options Options
 	retry   bool
+	// timeouts counts the commands that timed out.
+	timeouts int
 }
+
+// maxTimeouts is how often a session waits in vain before it stops looking for
+// the test that hangs.
+const maxTimeouts = 4
 
 // notInstalledError says what must be installed before a runner can start.
 type notInstalledError string
@@ -27,7 +33,7 @@ func unprepared(err error) (Outcome, error) {
 	return Outcome{}, err
 }
 
-// widener is a runner whose filter by name can miss a test that exists.
+// widener is a runner that can miss a test that exists, and show no sign of it.
 type widener interface{ filterMayMiss() }
 
 // wholesale is a runner that would do just the same for a smaller batch.
@@ -65,8 +71,8 @@ func (s *session) run(ctx context.Context, specs []Spec) (map[Spec]Outcome, erro
 	return outcomes, nil
 }
 
-// settle runs a batch, and then ever smaller batches of the parts whose
-// outcome another part may have spoilt, by crashing or hanging the runner.
+// settle runs a batch, and then smaller batches of the parts whose outcome
+// another part may have spoilt, by crashing or hanging the runner.
 func (s *session) settle(ctx context.Context, b batch, settled func(part, Outcome)) error {
 	specs := make([]Spec, len(b.parts))
 	for i, p := range b.parts {
@@ -82,44 +88,56 @@ func (s *session) settle(ctx context.Context, b batch, settled func(part, Outcom
 	}
 
 	_, indivisible := b.runner.(wholesale)
-	var suspects, bystanders []part
+	_, mayMiss := b.runner.(widener)
+	var open []part
 	for _, p := range b.parts {
 		outcome, sure := ran.judge(p.Spec)
-		switch {
-		case sure || indivisible || len(b.parts) == 1:
-			if outcome, err = s.widen(ctx, b.project, p.Spec, outcome); err != nil {
-				return err
-			}
-			settled(p, outcome)
-		case len(withStatus(outcome.Cases, unfinished)) > 0:
-			suspects = append(suspects, p)
-		default:
-			bystanders = append(bystanders, p)
+		missed := mayMiss && outcome.Status == Missing
+		if (!sure || missed) && !indivisible && len(b.parts) > 1 {
+			open = append(open, p)
+			continue
 		}
-	}
-	if len(suspects) == len(b.parts) || len(bystanders) == len(b.parts) {
-		suspects, bystanders = b.parts[:len(b.parts)/2], b.parts[len(b.parts)/2:]
-	}
-	for _, parts := range [][]part{suspects, bystanders} {
-		if len(parts) > 0 {
-			if err := s.settle(ctx, batch{project: b.project, parts: parts}, settled); err != nil {
+		if missed && p.Name != "" {
+			if outcome, err = s.widen(ctx, b.project, p.Spec); err != nil {
 				return err
 			}
+		}
+		settled(p, outcome)
+	}
+
+	for _, parts := range ran.divide(open, len(b.parts)) {
+		if ran.exit.TimedOut && s.timeouts >= maxTimeouts {
+			for _, p := range parts {
+				outcome, _ := ran.judge(p.Spec)
+				settled(p, outcome)
+			}
+		} else if err := s.settle(ctx, batch{project: b.project, parts: parts}, settled); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// widen looks for a missing test again, without the filter that may have hidden it.
-func (s *session) widen(ctx context.Context, p project, spec Spec, outcome Outcome) (Outcome, error) {
-	if _, mayMiss := p.runner.(widener); !mayMiss || outcome.Status != Missing || spec.Name == "" {
-		return outcome, nil
+// divide sorts the open parts of a batch of that size into smaller batches.
+func (e *execution) divide(open []part, size int) [][]part {
+	most := (size + 1) / 2
+	switch {
+	case len(open) < size:
+		most = size
+	case e.exit.TimedOut:
+		// Halving would wait for the same hang at every step.
+		most = 1
 	}
+	return slices.Collect(slices.Chunk(open, most))
+}
+
+// widen looks for a missing test again, without the filter that may have hidden it.
+func (s *session) widen(ctx context.Context, p project, spec Spec) (Outcome, error) {
 	ran, err := s.runSpecs(ctx, p, []Spec{spec.Whole()})
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome, _ = ran.judge(spec)
+	outcome, _ := ran.judge(spec)
 	return outcome, nil
 }
 
@@ -147,6 +165,10 @@ func (s *session) execute(ctx context.Context, command Command, steps []step, sp
 	exit, err := s.site.Exec(ctx, command)
 	if err != nil {
 		return nil, err
+	}
+
+	if exit.TimedOut {
+		s.timeouts++
 	}
 
 	ran := &execution{steps: steps, exit: exit, timeout: s.options.Timeout, output: output.String()}
