@@ -88,7 +88,7 @@ func (d *Definition) decorators() []*node { return decorators(d.outer, d.nameSta
 
 // decoratorName is "skip" for @pytest.mark.skip(reason="slow").
 func decoratorName(n *node) string {
-	name, _, _ := strings.Cut(n.text, "(")
+	name, _, _ := strings.Cut(n.source(), "(")
 	name, _, _ = strings.Cut(name, "=")
 	return lastName(name)
 }

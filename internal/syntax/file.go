@@ -98,9 +98,6 @@ func newFile(path, src string, lang *language) *File {
 	return f
 }
 
-// Close does nothing: the parser's memory is freed as soon as a file is read.
-func (f *File) Close() {}
-
 // Status says how far the file could be understood.
 func (f *File) Status() Status {
 	status, _ := f.status()

@@ -111,7 +111,7 @@ func marksOf(decorators []*node) marks {
 	var m marks
 	for _, decorator := range decorators {
 		name := decoratorName(decorator)
-		_, arguments, _ := strings.Cut(strings.Join(strings.Fields(decorator.text), ""), "(")
+		_, arguments, _ := strings.Cut(strings.Join(strings.Fields(decorator.source()), ""), "(")
 		switch {
 		case oneOf(name, "skip Disabled Ignore"), oneOf(name, "skipif skipIf") && hasPrefix(arguments, "True,", "True)"):
 			m.skipped = true
