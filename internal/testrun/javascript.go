@@ -191,7 +191,7 @@ func readJestReport(j job) report {
 			c := Case{File: j.rel(file.Name), Names: append(test.AncestorTitles, test.Title), Status: Skipped}
 			switch {
 			case test.Failing:
-				c.Detail = "it is expected to fail"
+				c.Detail = expectedToFail
 			case test.Status == "passed":
 				c.Status = Passed
 			case test.Status == "failed":

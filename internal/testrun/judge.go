@@ -10,6 +10,9 @@ import (
 	"time"
 )
 
+// expectedToFail is the detail of a test whose failure its runner excuses.
+const expectedToFail = "expected to fail"
+
 // execution is a command that has ended, with what its runners reported.
 type execution struct {
 	report
@@ -72,6 +75,8 @@ func (e *execution) judge(spec Spec) (outcome Outcome, sure bool) {
 	switch f, fileSkipped := faultOver(e.skipped, spec); {
 	case len(passed) > 0:
 		return ends(Passed, ""), true
+	case len(skipped) == 1 && skipped[0].Detail == expectedToFail:
+		return ends(Skipped, whichOf(spec, skipped)+" is "+expectedToFail), true
 	case len(skipped) > 0:
 		return ends(Skipped, explained(whichOf(spec, skipped)+" was skipped", gist(skipped[0].Detail))), true
 	case fileSkipped:

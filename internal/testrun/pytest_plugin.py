@@ -110,7 +110,7 @@ class Reporter:
 
 def why(report):
     if hasattr(report, "wasxfail"):
-        return "it is expected to fail"
+        return "expected to fail"
     if isinstance(report.longrepr, (tuple, list)):
         return report.longrepr[2].replace("Skipped: ", "", 1)
     text = report.longreprtext

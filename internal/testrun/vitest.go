@@ -36,7 +36,7 @@ func (r vitest) amend(j job, words []string) (amendment, bool) {
 	return amendment{after: at, flags: r.flags(j), without: []string{"--watch"}}, ok
 }
 
-var expectedToFail = sync.OnceValue(func() *regexp.Regexp {
+var failsMark = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\.fails(?:\.\w+)*\(\s*["'\x60](.+?)["'\x60]\s*,|\(\s*["'\x60](.+?)["'\x60]\s*,\s*\{[^}]*\bfails:\s*true`)
 })
 
@@ -48,12 +48,12 @@ func (vitest) read(j job, _ string) report {
 	for i, c := range r.cases {
 		if _, scanned := inverted[c.File]; !scanned {
 			inverted[c.File] = nil
-			for _, match := range expectedToFail().FindAllStringSubmatch(j.text(c.File), -1) {
+			for _, match := range failsMark().FindAllStringSubmatch(j.text(c.File), -1) {
 				inverted[c.File] = append(inverted[c.File], match[1]+match[2])
 			}
 		}
 		if c.Status == Passed && slices.Contains(inverted[c.File], c.Names[len(c.Names)-1]) {
-			r.cases[i].Status, r.cases[i].Detail = Skipped, "it is expected to fail"
+			r.cases[i].Status, r.cases[i].Detail = Skipped, expectedToFail
 		}
 	}
 	return r
