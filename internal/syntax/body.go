@@ -88,6 +88,9 @@ func (d *Definition) typeBody() Body {
 	if r := remarksOn(d); r.level >= standsIn && len(bodyOf(d.node).statements()) == 0 {
 		return Body{Confessed, r.line, "is empty, and a comment says " + r.quote()}
 	}
+	if d.isBareClass() {
+		return d.verdict(Empty, "is an empty class")
+	}
 	return d.verdict(Idiom, "needs no members")
 }
 

@@ -14,7 +14,7 @@ func (d *Definition) isDeclarationOnly() bool {
 // excuse says why a function may do as little as it does, or is "" when nothing excuses it.
 func (d *Definition) excuse(kind BodyKind, o *outline, r remarks) string {
 	switch {
-	case d.isNamedAsDouble() || d.isInTestDouble():
+	case d.isNamedAsDouble(kind) || d.isInTestDouble():
 		return "is a stand-in by design"
 	case kind == Confessed:
 		return ""
@@ -56,14 +56,17 @@ func (d *Definition) excuseRefusal(statement *node) string {
 		return ""
 	case d.isOverridable():
 		return "is for subtypes to implement"
-	case says(unsupported, message):
+	case says(unsupported, message) || isBareRefusal(statement) && (d.isConstructor() || says(optionalOperation, nameProse(d.Name))):
 		return "refuses an operation that is not supported"
 	}
 	return ""
 }
 
-func (d *Definition) isNamedAsDouble() bool {
-	return says(doubleName, nameProse(d.Name)) || says(doubleType, nameProse(d.Container)) || says(doubleFile, nameProse(stem(d.file.path)))
+func (d *Definition) isNamedAsDouble(kind BodyKind) bool {
+	// A stand-in that is called "stub" or "fake" still has to stand in.
+	name := nameProse(d.Name)
+	isNamedSo := says(refusalName, name) || kind != NotImplemented && says(doubleName, name)
+	return isNamedSo || says(doubleType, nameProse(d.Container)) || says(doubleFile, nameProse(stem(d.file.path)))
 }
 
 // isInTestDouble reports whether d belongs to a type or object that tests use in place of a real one.
@@ -119,4 +122,14 @@ func (d *Definition) isHook(kind BodyKind) bool {
 	return says(hookName, name) || says(lifecycleName, name) && !d.takesInput() ||
 		strings.HasPrefix(d.Name, "__") && strings.HasSuffix(d.Name, "__") && d.Name != "__call__" ||
 		says(listenerName, nameProse(header(d.holder)))
+}
+
+// isBareClass reports whether d is a class with nothing at all: no supertype,
+// parameter or annotation that would give an empty body a meaning.
+func (d *Definition) isBareClass() bool {
+	words := slices.DeleteFunc(identifiers(d.outer.text), func(word string) bool {
+		return oneOf(word, "export default public internal final pass end object")
+	})
+	return slices.Equal(words, []string{"class", d.Name}) && !d.file.inTests && !strings.HasPrefix(d.Name, "_") &&
+		!d.isNamedAsDouble(Empty) && !says(markerName, nameProse(d.Name)) && !d.file.extends(d.Name) && !remarksOn(d).deliberate
 }

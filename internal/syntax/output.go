@@ -34,14 +34,14 @@ func (d *Definition) isNamedForOutput() bool {
 	return says(outputName, proseOf(nameProse(d.Name).firstWord()))
 }
 
-// isTrace reports whether output only announces the function: "renew called", or "Sending mail" from send_mail.
+// isTrace reports whether output only announces the function: "renew called", "renew", or "Sending mail" from send_mail.
 func (d *Definition) isTrace(statement *node) bool {
 	message := proseOf(statement.findRole(roleString).unquoted())
 	if says(trace, message) {
 		return true
 	}
 	verb, opening := nameProse(d.Name).firstWord(), message.firstWord()
-	return len(verb) > 2 && strings.HasPrefix(opening, strings.TrimSuffix(verb, "e")) && strings.HasSuffix(opening, "ing")
+	return len(verb) > 2 && (opening == verb || strings.HasPrefix(opening, strings.TrimSuffix(verb, "e")) && strings.HasSuffix(opening, "ing"))
 }
 
 // showsData reports whether output holds anything but fixed text.

@@ -22,6 +22,8 @@ func reportsUnfinished(statement *node, isFirst bool) bool {
 		return false
 	case isCall && c.isBare() && oneOf(c.name, "todo unimplemented TODO") && (c.name == "TODO" || strings.HasSuffix(c.callee, "!")):
 		return true
+	case isFirst && isBareRefusal(value):
+		return true
 	case aborts(value):
 	case !isFirst || isOutput(value):
 		return false
@@ -31,6 +33,12 @@ func reportsUnfinished(statement *node, isFirst bool) bool {
 		return false
 	}
 	return saysUnfinished(value) || hasWord(value.text, "501") && (aborts(value) || isCall && c.replies())
+}
+
+// isBareRefusal recognises what the JVM's languages throw for want of a
+// NotImplementedError. With a message, the message decides.
+func isBareRefusal(statement *node) bool {
+	return statement.is(roleThrow) && strings.Contains(statement.text, "UnsupportedOperationException()")
 }
 
 const maxMessageBytes = 1000
