@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -37,8 +38,12 @@ type stopInput struct {
 // ReadStop reads a hook's input. It does not wait for the stream to close, and
 // takes an empty one for a notice without details.
 func ReadStop(from io.Reader) (Stop, error) {
+	text := bufio.NewReader(from)
+	if first, _, err := text.ReadRune(); err == nil && first != '\uFEFF' { // PowerShell's pipes may start with one
+		_ = text.UnreadRune() // cannot fail after a read
+	}
 	var input stopInput
-	if err := json.NewDecoder(from).Decode(&input); err != nil && !errors.Is(err, io.EOF) {
+	if err := json.NewDecoder(text).Decode(&input); err != nil && !errors.Is(err, io.EOF) {
 		return Stop{}, fmt.Errorf("the hook's input is not the JSON that the agent documents: %w", err)
 	}
 	stop := Stop{

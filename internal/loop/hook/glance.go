@@ -17,9 +17,12 @@ import (
 
 // glance is what one `git status` tells of the working tree.
 type glance struct {
-	// fingerprint changes whenever the working tree or the commit under it does.
-	fingerprint string
-	uncommitted []string
+	// whole is a fingerprint that changes whenever the working tree or the commit
+	// under it does. Of the files, claims follows only those that hold claims.
+	whole, claims string
+	// holdsClaims picks the files through which work can be called done.
+	holdsClaims       func(name string) bool
+	uncommittedClaims bool
 }
 
 func takeGlance(ctx context.Context, ws *workspace.Workspace) (glance, error) {
@@ -28,46 +31,38 @@ func takeGlance(ctx context.Context, ws *workspace.Workspace) (glance, error) {
 	if err != nil {
 		return glance{}, err
 	}
-	var uncommitted []string
-	sum := sha256.New()
-	budget := int64(2 << 20) // past this many bytes, size and time stand in for contents
+	settings, invalid := ws.Config()
+	g := glance{holdsClaims: func(name string) bool {
+		return invalid != nil || name == config.Path || agentlog.IsLog(name) || tasklist.IsTaskFile(name, settings.Tasks)
+	}}
+	whole, claims := sha256.New(), sha256.New()
+	budget := int64(2 << 20)
 	for _, record := range records {
-		fmt.Fprintln(sum, record)
-		name, ok := pathOf(record)
-		if !ok {
-			continue
+		name, isFile := pathOf(record)
+		sums := io.Writer(whole)
+		if !isFile || g.holdsClaims(name) {
+			sums, g.uncommittedClaims = io.MultiWriter(whole, claims), g.uncommittedClaims || isFile
 		}
-		uncommitted = append(uncommitted, name)
-		info, err := os.Lstat(ws.Path(name))
-		if err != nil {
-			continue // deleted, as the record says
-		}
-		const costOfOpening = 16 << 10
-		if cost := info.Size() + costOfOpening; info.Mode().IsRegular() && cost <= budget && hashFile(sum, ws.Path(name)) == nil {
-			budget -= cost
-		} else {
-			fmt.Fprintln(sum, info.Size(), info.ModTime().UnixNano())
+		if fmt.Fprintln(sums, record); isFile {
+			budget -= hashFile(sums, ws.Path(name), budget)
 		}
 	}
-	return glance{fingerprint: fmt.Sprintf("%x", sum.Sum(nil)), uncommitted: uncommitted}, nil
+	g.whole, g.claims = fmt.Sprintf("%x", whole.Sum(nil)), fmt.Sprintf("claims %x", claims.Sum(nil))
+	return g, nil
 }
 
-// mayClaim reports whether the work since the base touches a task file, the log
-// or the configuration. If not, nothing was called done, and no file need be read.
+// mayClaim reports whether the work since the base touches a file that holds
+// claims. If not, nothing was called done, and no file need be read.
 func (g glance) mayClaim(ctx context.Context, ws *workspace.Workspace, base workspace.Base) bool {
-	settings, configErr := ws.Config()
-	head, headErr := ws.Head()
-	if configErr != nil || headErr != nil || base.Commit == "" {
+	head, err := ws.Head()
+	switch {
+	case err != nil || base.Commit == "" || g.uncommittedClaims:
 		return true
-	}
-	matters := func(name string) bool {
-		return name == config.Path || agentlog.IsLog(name) || tasklist.IsTaskFile(name, settings.Tasks)
-	}
-	if touched := slices.ContainsFunc(g.uncommitted, matters); touched || head.ID == base.Commit {
-		return touched
+	case head.ID == base.Commit:
+		return false
 	}
 	committed, err := ws.Repo.Records(ctx, "diff-tree", "-r", "-z", "--name-only", base.Commit, head.ID)
-	return err != nil || slices.ContainsFunc(committed, matters)
+	return err != nil || slices.ContainsFunc(committed, g.holdsClaims)
 }
 
 // pathOf takes the path from a record of a changed, unmerged or untracked file.
@@ -77,10 +72,20 @@ func pathOf(record string) (string, bool) {
 	return fields[len(fields)-1], ok
 }
 
-func hashFile(sum io.Writer, path string) error {
-	contents, err := os.ReadFile(path)
-	if err == nil {
-		_, err = sum.Write(contents)
+// hashFile adds a file's contents to the sum, and returns what that cost in
+// bytes. Where it would cost more than the budget, size and time stand in.
+func hashFile(sum io.Writer, path string, budget int64) int64 {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return 0 // deleted, as its record says
 	}
-	return err
+	const costOfOpening = 16 << 10
+	if cost := info.Size() + costOfOpening; info.Mode().IsRegular() && cost <= budget {
+		if contents, err := os.ReadFile(path); err == nil {
+			fmt.Fprintf(sum, "%s\n", contents)
+			return cost
+		}
+	}
+	fmt.Fprintln(sum, info.Size(), info.ModTime().UnixNano())
+	return 0
 }

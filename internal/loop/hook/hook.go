@@ -28,8 +28,12 @@ var errOutOfRounds = errors.New("the work still fails after three rounds; see `c
 type session struct {
 	workspace.Versioned
 	Rounds int `json:"rounds"`
-	// Settled is the fingerprint of a working tree that needs no second look.
+	// Settled is a fingerprint of a working tree that needs no second look.
 	Settled string `json:"settled"`
+}
+
+func (s session) covers(present glance) bool {
+	return s.Settled == present.whole || s.Settled == present.claims
 }
 
 // Serve answers one call of the agent's stop hook. Whatever goes wrong is told
@@ -71,13 +75,10 @@ func playRound(ctx context.Context, ws *workspace.Workspace, agent agents.Agent,
 		return "", err
 	}
 	name := path.Join(workspace.SessionsDir, fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(sessionID))))
-	state, settled := recall(ws, name), &session{Settled: present.fingerprint}
+	state, passed := recall(ws, name), recall(ws, passedFile)
 	var failures []string
-	if state.Settled != present.fingerprint && recall(ws, passedFile).Settled != present.fingerprint {
-		var verified bool
-		if failures, verified, err = inspect(ctx, ws, present, agent.Name); err == nil && verified && len(failures) == 0 {
-			err = ws.Save(passedFile, settled)
-		}
+	if !state.covers(present) && !passed.covers(present) {
+		failures, err = inspect(ctx, ws, present, agent.Name)
 	}
 	switch {
 	case err != nil || len(failures) == 0 && state.Rounds == 0:
@@ -85,7 +86,7 @@ func playRound(ctx context.Context, ws *workspace.Workspace, agent agents.Agent,
 	case len(failures) == 0:
 		return "", ws.Save(name, &session{})
 	case state.Rounds >= maxRounds:
-		return "", errors.Join(errOutOfRounds, ws.Save(name, settled))
+		return "", errors.Join(errOutOfRounds, ws.Save(name, &session{Settled: present.whole}))
 	}
 	// A round that cannot be counted is an error, or there would be no last one.
 	return reason(failures, state.Rounds+1), ws.Save(name, &session{Rounds: state.Rounds + 1})

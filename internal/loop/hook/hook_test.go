@@ -121,6 +121,27 @@ func TestWhatHasPassedIsNotVerifiedAgainInAnySession(t *testing.T) {
 	}
 }
 
+func TestAQuietStopHidesNoLaterTick(t *testing.T) {
+	for _, committed := range []bool{false, true} {
+		repo := falseTick(t)
+		for _, mark := range []string{" ", "~", "~", "x"} {
+			repo.Write(testenv.Files{"TASKS.md": "- [" + mark + "] 1 Run a job `app.py:run`\n"})
+			if committed {
+				repo.Git("commit", "--all", "--allow-empty", "--message=Mark")
+			}
+			if answer := call(t, repo, "claude", protocols["claude"].input); (len(answer) > 0) != (mark == "x") {
+				t.Errorf("[%s], committed %t: got %v", mark, committed, answer)
+			}
+		}
+	}
+}
+
+func TestInputMayStartWithAByteOrderMark(t *testing.T) {
+	if answer := call(t, falseTick(t), "cursor", "\uFEFF"+protocols["cursor"].input); len(answer) == 0 {
+		t.Error("a false tick was let through")
+	}
+}
+
 func TestManyFailuresMakeAFewLines(t *testing.T) {
 	repo := falseTick(t)
 	repo.Write(testenv.Files{"TASKS.md": strings.Repeat("- [x] 1 Run a job `app.py:run`\n", 40)})

@@ -15,50 +15,62 @@ import (
 	"github.com/org/checkpoint-action/internal/tasklist"
 )
 
-// inspect lists the failures in what the agent has called done, and says whether
-// that took a look worth remembering. A hook from the user's own settings runs in
-// every repository, so it leaves no trace in one that does not use Checkpoint.
-func inspect(ctx context.Context, ws *workspace.Workspace, present glance, agent string) (failures []string, verified bool, err error) {
+// inspect lists the failures in what the agent has called done. If there are
+// none, it remembers that for as long as it stays true: for this very working
+// tree or, where nothing was called done, whatever becomes of the code.
+func inspect(ctx context.Context, ws *workspace.Workspace, present glance, agent string) ([]string, error) {
 	bases, err := ws.Bases(ctx, "")
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
+	var result *checks.Result
+	inUse := ws.Exists(path.Dir(config.Path)) || ws.Exists("TASKS.md")
 	if present.mayClaim(ctx, ws, bases.Step) {
 		tasks, err := ws.Tasks(ctx)
 		if fault, ok := errors.AsType[*config.Error](err); ok {
 			// The agent can mend this, and breaking it must be no way out.
-			return []string{fault.Error() + " [bad-config]"}, true, nil
+			return []string{fault.Error() + " [bad-config]"}, nil
 		}
-		if verified = len(tasks.Files) > 0; err == nil && verified {
-			failures, err = verifyClaims(ctx, ws, &bases, tasks, agent)
+		if len(tasks.Files) > 0 {
+			inUse = true
+			result, err = verifyClaims(ctx, ws, bases.Step, tasks, agent)
 		}
 		if err != nil {
-			return nil, false, err
+			return nil, err
+		}
+		if result != nil && result.Gate == checks.GatePass && len(result.Findings) == 0 && !tasks.InFlight() {
+			bases.Step = bases.Unpinned // this work is settled
 		}
 	}
-	if verified || ws.Exists(path.Dir(config.Path)) || ws.Exists("TASKS.md") {
-		err = ws.Locked(ctx, func() error { return ws.Pin(bases) })
+	if !inUse {
+		return nil, nil // a hook in the user's own settings runs in every repository, and must leave no trace
 	}
-	return failures, verified, err
+	if err := ws.Locked(ctx, func() error { return ws.Pin(bases) }); err != nil {
+		return nil, err
+	}
+	if result == nil {
+		return nil, ws.Save(passedFile, &session{Settled: present.claims})
+	}
+	if failures := workspace.Failures(*result); len(failures) > 0 {
+		return failures, nil
+	}
+	return nil, ws.Save(passedFile, &session{Settled: present.whole})
 }
 
 // verifyClaims verifies the new ticks, and the tasks in progress that the agent
-// has claimed or tried to finish. It moves the base past work that is settled.
-func verifyClaims(ctx context.Context, ws *workspace.Workspace, bases *workspace.Bases, tasks workspace.Tasks, agent string) ([]string, error) {
-	request, hasClaims, err := calledDone(ctx, ws, bases.Step, tasks)
+// has claimed or tried to finish. If there are none, the result is nil.
+func verifyClaims(ctx context.Context, ws *workspace.Workspace, base workspace.Base, tasks workspace.Tasks, agent string) (*checks.Result, error) {
+	request, hasClaims, err := calledDone(ctx, ws, base, tasks)
 	if err != nil || !hasClaims {
 		return nil, err
 	}
 	request.Agent = agent
-	result, err := ws.Verify(ctx, bases.Step, request)
+	result, err := ws.Verify(ctx, base, request)
 	if err != nil {
 		return nil, err
 	}
-	if result.Gate == checks.GatePass && len(result.Findings) == 0 && !tasks.InFlight() {
-		bases.Step = bases.Unpinned
-	}
 	_, err = ws.SaveRun(workspace.ByHook, result)
-	return workspace.Failures(result), err
+	return &result, err
 }
 
 // calledDone is the request that takes those tasks, and whether there are any.

@@ -74,8 +74,10 @@ func (w *Workspace) Bases(ctx context.Context, revision string) (Bases, error) {
 		return Bases{}, err
 	}
 	pinned, isPinned := pins.Branches[bases.branch]
-	if _, err := w.Repo.Commit(pinned.Ref); err != nil {
-		pinned.Ref = "" // that branch has been merged and deleted
+	if pinned.Ref != "" {
+		if _, err := w.Repo.Commit(pinned.Ref); err != nil {
+			pinned.Ref = "" // that branch has been merged and deleted
+		}
 	}
 	if bases.Unpinned, bases.onBase, err = w.unpinned(ctx, bases.branch, cmp.Or(revision, pinned.Ref)); err != nil {
 		return Bases{}, err
