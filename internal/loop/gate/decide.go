@@ -54,7 +54,7 @@ func Reject(ctx context.Context, ws *workspace.Workspace, decision Decision) (De
 	if err != nil {
 		return Decision{}, err
 	}
-	if _, err := standing.place(decision.Gate); err != nil {
+	if err := standing.checkExists(decision.Gate); err != nil {
 		return Decision{}, err
 	}
 	if decision.Gate.PrecedesCode() {

@@ -62,8 +62,10 @@ func (l Ledger) status(name Name, hash string) Status {
 	for _, decision := range slices.Backward(l.Decisions) {
 		status := Status{Gate: name, Decision: &decision}
 		switch unchanged := decision.Hash == hash; {
-		case name == Plan && decision.Next == Replan && (decision.Gate == Diff || decision.Gate == Final):
+		case name == Plan && decision.Next == Replan && name.precedes(decision.Gate):
 			status.State = Pending // sent back from a later gate
+		case !decision.Approved && decision.Gate.precedes(name):
+			return Status{Gate: name, State: Pending} // what it rested on was rejected
 		case decision.Gate != name:
 			continue
 		case decision.Approved && unchanged:
@@ -89,25 +91,28 @@ func (s Standing) Open() *Status {
 	return &s.Gates[at]
 }
 
-// place is the gate's position, or an error if this mode has no such gate.
-func (s Standing) place(name Name) (int, error) {
-	at := slices.Index(s.Mode.Gates(), name)
+// checkExists refuses a gate that this mode does not have.
+func (s Standing) checkExists(name Name) error {
 	switch {
-	case at >= 0:
-		return at, nil
+	case slices.Contains(s.Mode.Gates(), name):
+		return nil
 	case slices.Contains(Large.Gates(), name):
-		return 0, fmt.Errorf("small mode has only the gates diff and final; `checkpoint init --mode large` adds %s", name)
+		return fmt.Errorf("small mode has only the gates diff and final; `checkpoint init --mode large` adds %s", name)
 	}
-	return 0, fmt.Errorf("unknown gate %q; the gates are spec, plan, diff and final", name)
+	return fmt.Errorf("unknown gate %q; the gates are spec, plan, diff and final", name)
 }
 
 // reach refuses a gate while an earlier one is open.
 func (s Standing) reach(name Name) error {
-	at, err := s.place(name)
-	if open := s.Open(); err == nil && open != nil && slices.Index(s.Mode.Gates(), open.Gate) < at {
+	err := s.checkExists(name)
+	if open := s.Open(); err == nil && open != nil && open.Gate.precedes(name) {
 		return fmt.Errorf("the %s gate comes before %s, and is %s; %s", open.Gate, name, open.State, open.Advice())
 	}
 	return err
+}
+
+func (n Name) precedes(other Name) bool {
+	return slices.Index(Large.Gates(), n) < slices.Index(Large.Gates(), other)
 }
 
 // PrecedesCode reports whether the gate is passed before any code is written.
