@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/org/checkpoint-action/checks"
 	"github.com/org/checkpoint-action/internal/agentlog"
@@ -79,7 +77,7 @@ func message(step Step, evidence []checks.Evidence, files []string) string {
 	for _, piece := range evidence {
 		found = append(found, workspace.EvidenceLine(piece))
 	}
-	return fmt.Sprintf("%s(%s): %s\n\n", commitType(step.Phase), step.Task, step.Title) +
+	return fmt.Sprintf("%s(%s): %s\n\n", step.Phase, step.Task, step.Title) +
 		section("Evidence", workspace.First(mostEvidence, found)) + section("Files", workspace.First(mostFiles, files)) +
 		fmt.Sprintf("%s: %s\n%s: %s\n%s: %s\n", phaseTrailer, step.Phase, stepTrailer, step.Task, validationTrailer, step.Validation)
 }
@@ -93,13 +91,4 @@ func section(heading string, items []string) string {
 		text += "- " + escape.Line(item) + "\n"
 	}
 	return text + "\n"
-}
-
-// commitType makes one word of a phase: "Phase 1: Setup (shared)" is Phase-1-Setup.
-func commitType(phase string) string {
-	phase, _, _ = strings.Cut(phase, " (")
-	words := strings.FieldsFunc(phase, func(char rune) bool {
-		return !unicode.In(char, unicode.Letter, unicode.Mark, unicode.Digit) && char != '_'
-	})
-	return cmp.Or(strings.Join(words, "-"), "task")
 }
