@@ -55,7 +55,7 @@ func (in *installer) basics(ctx context.Context) error {
 	settings, _ := in.ws.Config() // an invalid one names no task files, and --force must be able to replace it
 	if at := slices.IndexFunc(files, func(name string) bool {
 		return name != tasksFile && tasklist.IsTaskFile(name, settings.Tasks) && in.ws.IsFile(name)
-	}); at >= 0 {
+	}); at >= 0 && !in.ws.Exists(tasksFile) {
 		in.skip(tasksFile, "the tasks are in "+files[at])
 	} else if err := in.create(tasksFile, template(tasksFile)); err != nil {
 		return err

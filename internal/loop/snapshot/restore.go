@@ -3,8 +3,6 @@ package snapshot
 import (
 	"context"
 	"fmt"
-	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -28,27 +26,33 @@ func Restore(ctx context.Context, ws *workspace.Workspace, s Snapshot, dryRun bo
 		return Restored{}, err
 	}
 	err = ws.Locked(ctx, func() error {
-		index, present, err := ws.Stage(ctx)
+		index, staged, err := stage(ctx, ws)
 		if err != nil {
 			return err
 		}
 		defer index.Close()
-		if present, err = stageIgnoredInTheWay(ctx, ws, index, present, ws.Repo.Tree(s.Tree)); err != nil {
+		if staged, err = stageIgnoredInTheWay(ctx, ws, index, staged, ws.Repo.Tree(s.Tree)); err != nil {
 			return err
 		}
-		target, err := withPresentLogs(ctx, ws, present, s)
+		present, err := withOwnLineEnds(ctx, ws, staged)
 		if err != nil {
 			return err
 		}
-		changes, err := ws.Repo.Diff(ctx, present, target)
-		if restored.Changes = workspace.Describe(changes); err != nil || dryRun || len(changes) == 0 {
+		target, err := withPresentLogs(ctx, ws, staged, s)
+		if err != nil {
+			return err
+		}
+		if restored.Changes, err = differences(ctx, ws, present, target); err != nil || dryRun || len(restored.Changes) == 0 {
 			return err
 		}
 		if restored.Backup, err = save(ctx, ws, present, Record{Label: "before restoring " + s.ID}); err != nil {
 			return err
 		}
 		// An interrupt must not leave half of the files swapped.
-		_, err = index.Run(context.WithoutCancel(ctx), "", "read-tree", "--no-recurse-submodules", "-m", "-u", present.ID, target.ID)
+		ctx := context.WithoutCancel(ctx)
+		if _, err = index.Run(ctx, "", "read-tree", "--no-recurse-submodules", "-m", "-u", staged.ID, target.ID); err == nil {
+			err = restoreLineEnds(ctx, ws, s)
+		}
 		if err != nil {
 			return fmt.Errorf("%w; the files as they were are in snapshot %s", err, restored.Backup.ID)
 		}
@@ -57,45 +61,33 @@ func Restore(ctx context.Context, ws *workspace.Workspace, s Snapshot, dryRun bo
 	return restored, err
 }
 
-// stageIgnoredInTheWay adds to the present tree the ignored files that the
-// target would overwrite, so that the backup holds them too.
-func stageIgnoredInTheWay(ctx context.Context, ws *workspace.Workspace, index *git.Index, present, target *git.Tree) (*git.Tree, error) {
+// differences lists what a restore changes, which is never an inner repository.
+func differences(ctx context.Context, ws *workspace.Workspace, present, target *git.Tree) ([]workspace.FileChange, error) {
 	changes, err := ws.Repo.Diff(ctx, present, target)
 	if err != nil {
 		return nil, err
 	}
-	var inTheWay []string
-	for _, change := range changes {
-		if change.New.Path == "" || change.New.Path == change.Old.Path || change.New.Kind == git.Submodule {
-			continue
-		}
-		if name := obstacle(ws, change.New.Path); name != "" {
-			inTheWay = append(inTheWay, ":(literal)"+name)
-		}
+	if err := ws.SpareInnerRepositories(changes); err != nil {
+		return nil, err
 	}
-	if len(inTheWay) == 0 {
-		return present, nil
+	return workspace.Describe(slices.DeleteFunc(changes, func(change git.Change) bool {
+		return change.Old.Kind == git.Submodule && (change.New.Kind == git.Submodule || change.New.Kind == git.Absent)
+	})), nil
+}
+
+// stageIgnoredInTheWay adds to the present tree the ignored files that the
+// target would overwrite, so that the backup holds them too.
+func stageIgnoredInTheWay(ctx context.Context, ws *workspace.Workspace, index *git.Index, present, target *git.Tree) (*git.Tree, error) {
+	changes, err := ws.Repo.Diff(ctx, present, target)
+	inTheWay := ws.Obstacles(changes)
+	if err != nil || len(inTheWay) == 0 {
+		return present, err
 	}
-	_, err = index.Run(ctx, strings.Join(inTheWay, "\x00"), "add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul")
+	_, err = index.Run(ctx, strings.Join(inTheWay, "\x00"), "--literal-pathspecs", "add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul")
 	if err != nil {
 		return nil, err
 	}
 	return index.Tree(ctx)
-}
-
-// obstacle is what must go before a file can be written under that name: a file
-// or link in place of one of its folders, or anything of the name itself.
-func obstacle(ws *workspace.Workspace, name string) string {
-	walked := ""
-	for part := range strings.SplitSeq(name, "/") {
-		walked = path.Join(walked, part)
-		if info, err := os.Lstat(ws.Path(walked)); err != nil {
-			return ""
-		} else if !info.IsDir() {
-			break
-		}
-	}
-	return walked
 }
 
 // withPresentLogs is the snapshot's tree, but with the logs that exist now.
@@ -104,13 +96,5 @@ func withPresentLogs(ctx context.Context, ws *workspace.Workspace, present *git.
 	if err != nil {
 		return nil, err
 	}
-	index, err := ws.IndexOf(ctx, s.Tree)
-	if err != nil {
-		return nil, err
-	}
-	defer index.Close()
-	if err := index.Put(ctx, slices.DeleteFunc(files, func(file git.Entry) bool { return !agentlog.IsLog(file.Path) })); err != nil {
-		return nil, err
-	}
-	return index.Tree(ctx)
+	return withFiles(ctx, ws, s.Tree, slices.DeleteFunc(files, func(file git.Entry) bool { return !agentlog.IsLog(file.Path) }))
 }

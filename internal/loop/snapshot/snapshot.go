@@ -48,11 +48,14 @@ func Create(ctx context.Context, ws *workspace.Workspace, label string, tags []s
 		return Snapshot{}, errors.New("the label is empty; say what the snapshot is for, such as before-refactor")
 	}
 	err = ws.Locked(ctx, func() error {
-		index, tree, err := ws.Stage(ctx)
+		index, tree, err := stage(ctx, ws)
 		if err != nil {
 			return err
 		}
 		defer index.Close()
+		if tree, err = withOwnLineEnds(ctx, ws, tree); err != nil {
+			return err
+		}
 		created, err = save(ctx, ws, tree, Record{Label: label, Tags: tags})
 		return err
 	})

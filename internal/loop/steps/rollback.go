@@ -57,7 +57,12 @@ func Rollback(ctx context.Context, ws *workspace.Workspace, key, agent string, d
 		if err != nil {
 			return err
 		}
-		if err := r.checkWorkingTree(ctx, reverted); err != nil || dryRun {
+		changes, err := ws.Repo.Diff(ctx, ws.Repo.Tree(r.head.Tree), reverted)
+		if err != nil {
+			return err
+		}
+		r.Changes = workspace.Describe(changes)
+		if err := r.checkWorkingTree(ctx, reverted, changes); err != nil || dryRun {
 			return err
 		}
 		if err := r.prepareCommit(ctx, index); err != nil {
@@ -155,13 +160,7 @@ func (r *rollback) revertCode(ctx context.Context, index *git.Index) (*git.Tree,
 			return nil, err
 		}
 	}
-	reverted, err := index.Tree(ctx)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := r.ws.Repo.Diff(ctx, r.ws.Repo.Tree(r.head.Tree), reverted)
-	r.Changes = workspace.Describe(changes)
-	return reverted, err
+	return index.Tree(ctx)
 }
 
 // complaints picks the lines that name files out of what git said.
@@ -177,12 +176,18 @@ func complaints(failure *git.Error) string {
 
 // checkWorkingTree tries the switch on a copy of the index. Uncommitted work
 // may stay, as long as it is not in the way.
-func (r *rollback) checkWorkingTree(ctx context.Context, reverted *git.Tree) error {
-	const cure = "so nothing was changed; commit it, or save it with `checkpoint snapshot create` and remove it"
-	for _, change := range r.Changes {
-		// Git would overwrite an ignored file without a word.
-		if (change.Status == "added" || change.From != "") && r.ws.IsFile(change.Path) {
-			return fmt.Errorf("uncommitted work is in the way (%s), %s", change.Path, cure)
+func (r *rollback) checkWorkingTree(ctx context.Context, reverted *git.Tree, changes []git.Change) error {
+	const inTheWay = "uncommitted work is in the way (%s), so nothing was changed; commit it or move it elsewhere"
+	if err := r.ws.SpareInnerRepositories(changes); err != nil {
+		return err
+	}
+	for _, name := range r.ws.Obstacles(changes) {
+		// Given no list of what to exclude, this lists ignored files too.
+		untracked, err := r.ws.Repo.Records(ctx, "--literal-pathspecs", "ls-files", "-z", "--others", "--", name)
+		if err != nil {
+			return err
+		} else if len(untracked) > 0 {
+			return fmt.Errorf(inTheWay, untracked[0])
 		}
 	}
 	index, err := r.ws.CopyIndex()
@@ -193,7 +198,7 @@ func (r *rollback) checkWorkingTree(ctx context.Context, reverted *git.Tree) err
 	_, _ = index.Run(ctx, "", "update-index", "-q", "--refresh") // it fails for edited files, which the next command judges
 	_, err = index.Run(ctx, "", "read-tree", "--dry-run", "-m", "-u", r.head.Tree, reverted.ID)
 	if failure, ok := errors.AsType[*git.Error](err); ok {
-		return fmt.Errorf("uncommitted work is in the way (%s), %s", complaints(failure), cure)
+		return fmt.Errorf(inTheWay, complaints(failure))
 	}
 	return err
 }
