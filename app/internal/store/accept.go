@@ -30,21 +30,6 @@ func (s *Store) Knows(ctx context.Context, deliveryID string) (known bool, err e
 	return known, err
 }
 
-// once records the delivery and makes the change, or does neither.
-func (s *Store) once(ctx context.Context, delivery Delivery, change func(*sql.Tx) error) error {
-	return s.writeUrgently(ctx, func(tx *sql.Tx) error {
-		isNew, err := changedRows(tx.ExecContext(ctx,
-			`INSERT INTO deliveries (id, received_at) VALUES ($1, $2) ON CONFLICT DO NOTHING`, delivery.ID, time.Now().UnixMilli()))
-		if err != nil {
-			return err
-		}
-		if !isNew {
-			return ErrRepeated
-		}
-		return change(tx)
-	})
-}
-
 // addRun queues a run in place of those that the commit still has.
 func (s *Store) addRun(ctx context.Context, tx *sql.Tx, delivery Delivery, subject Subject) error {
 	if _, err := tx.ExecContext(ctx, `UPDATE runs SET superseded = TRUE, wake_at = 0

@@ -39,6 +39,7 @@ type Store struct {
 	// This replica's writers line up at door. Workers come to it one at a time,
 	// through anteroom, so a delivery never waits behind a crowd of them.
 	door, anteroom *semaphore.Weighted
+	intake         intake
 }
 
 // Open connects to the database and brings its schema up to date.

@@ -4,10 +4,12 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"log/slog"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -23,6 +25,7 @@ func TestStore(t *testing.T) {
 		"a failed try is remembered":            failedTryIsRemembered,
 		"a job that was taken over is fenced":   takenOverJobIsFenced,
 		"old things are pruned":                 oldThingsArePruned,
+		"a burst is stored, each delivery once": burstIsStoredOnce,
 		"a newer schema is refused":             newerSchemaIsRefused,
 	}
 	run := func(t *testing.T, database func(*testing.T) Options) {
@@ -167,6 +170,29 @@ func commitsRunsTakeTurns(t *testing.T, options Options) {
 	b.must(b.Finish(t.Context(), older.Run))
 	if newer := b.next("newer", StageJudge); newer.Superseded || newer.CheckRunID != 77 || newer.Subject != subjectAt("a") {
 		t.Errorf("got %+v", newer.Run)
+	}
+}
+
+func burstIsStoredOnce(t *testing.T, options Options) {
+	const deliveries, copies = 20, 3
+	b := openBench(t, options)
+	var senders sync.WaitGroup
+	var accepted atomic.Int64
+	for i := range deliveries * copies {
+		senders.Go(func() {
+			id := fmt.Sprint(i / copies)
+			if err := b.Accept(t.Context(), Delivery{ID: id}, subjectAt(id)); err == nil {
+				accepted.Add(1)
+			} else if !errors.Is(err, ErrRepeated) {
+				t.Error(err)
+			}
+		})
+	}
+	senders.Wait()
+	runs, err := b.Unfinished(t.Context())
+	b.must(err)
+	if accepted.Load() != deliveries || runs != deliveries {
+		t.Errorf("%d were accepted and made %d runs, want %d", accepted.Load(), runs, deliveries)
 	}
 }
 
