@@ -36,7 +36,7 @@ The exit code is that of verify: 0 pass, 2 fail, 3 undecided, 1 for an error.`,
 			return err
 		}
 		if !format.isJSON() {
-			printOutcome(call, outcome)
+			printOutcome(call, outcome, finish.DryRun)
 			call.noteDryRun(finish.DryRun)
 		}
 		if err != nil {
@@ -57,10 +57,12 @@ The exit code is that of verify: 0 pass, 2 fail, 3 undecided, 1 for an error.`,
 	return command
 }
 
-func printOutcome(call loopCall, outcome progress.Outcome) {
+func printOutcome(call loopCall, outcome progress.Outcome, dryRun bool) {
 	key := overview.Quoted(outcome.Key)
 	style, text := terminal.Yellow, fmt.Sprintf("is not ticked. Mend what is reported above, then run `checkpoint done %s` again.", key)
 	switch {
+	case dryRun:
+		style, text = terminal.Plain, "would get this mark."
 	case outcome.Step != nil:
 		style, text = terminal.Green, fmt.Sprintf("is ticked, and committed as %.7s.", outcome.Step.Commit)
 	case outcome.Mark == tasklist.Done:

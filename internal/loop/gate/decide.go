@@ -136,15 +136,23 @@ func passingRun(ctx context.Context, ws *workspace.Workspace, standing Standing,
 	return run, nil
 }
 
-// verifyAll verifies the whole work as its pull request would be. Whoever
+// verifyAll verifies all that has been called done, ticked or not. Whoever
 // approved the diff has reviewed this tree, and stands in for the reviewer.
 func verifyAll(ctx context.Context, ws *workspace.Workspace, standing Standing) (workspace.Run, error) {
 	bases, err := ws.Bases(ctx, "")
 	if err != nil {
 		return workspace.Run{}, err
 	}
-	diff := standing.Gates[slices.Index(standing.Mode.Gates(), Diff)]
-	result, err := ws.Verify(ctx, bases.Work, checks.Request{ApprovedBy: diff.Decision.By})
+	tasks, err := ws.Tasks(ctx)
+	if err != nil {
+		return workspace.Run{}, err
+	}
+	request, _, err := ws.CalledDone(ctx, bases.Work, tasks)
+	if err != nil {
+		return workspace.Run{}, err
+	}
+	request.ApprovedBy = standing.Gates[slices.Index(standing.Mode.Gates(), Diff)].Decision.By
+	result, err := ws.VerifyWork(ctx, bases, request)
 	if err != nil {
 		return workspace.Run{}, err
 	}

@@ -8,11 +8,9 @@ import (
 	"strings"
 
 	"github.com/org/checkpoint-action/checks"
-	"github.com/org/checkpoint-action/internal/agentlog"
 	"github.com/org/checkpoint-action/internal/config"
 	"github.com/org/checkpoint-action/internal/escape"
 	"github.com/org/checkpoint-action/internal/loop/workspace"
-	"github.com/org/checkpoint-action/internal/tasklist"
 )
 
 // inspect lists the failures in what the agent has called done. If there are
@@ -57,10 +55,10 @@ func inspect(ctx context.Context, ws *workspace.Workspace, present glance, agent
 	return nil, ws.Save(passedFile, &session{Settled: present.whole})
 }
 
-// verifyClaims verifies the new ticks, and the tasks in progress that the agent
-// has claimed or tried to finish. If there are none, the result is nil.
+// verifyClaims verifies what the agent has called done. If that is nothing, not
+// even the configured checks run, and the result is nil.
 func verifyClaims(ctx context.Context, ws *workspace.Workspace, base workspace.Base, tasks workspace.Tasks, agent string) (*checks.Result, error) {
-	request, hasClaims, err := calledDone(ctx, ws, base, tasks)
+	request, hasClaims, err := ws.CalledDone(ctx, base, tasks)
 	if err != nil || !hasClaims {
 		return nil, err
 	}
@@ -71,32 +69,6 @@ func verifyClaims(ctx context.Context, ws *workspace.Workspace, base workspace.B
 	}
 	_, err = ws.SaveRun(workspace.ByHook, result)
 	return &result, err
-}
-
-// calledDone is the request that takes those tasks, and whether there are any.
-// With none, not even the configured checks run: the agent has claimed nothing.
-func calledDone(ctx context.Context, ws *workspace.Workspace, base workspace.Base, tasks workspace.Tasks) (checks.Request, bool, error) {
-	entries, err := ws.Log()
-	if err != nil {
-		return checks.Request{}, false, err
-	}
-	var keys []string
-	latest := tasks.Latest(entries)
-	for _, task := range tasks.Tasks {
-		if status := latest[task].Status; task.Mark == tasklist.InProgress && (status == agentlog.Claim || status == agentlog.Failed) {
-			keys = append(keys, tasks.Key(task))
-		}
-	}
-	ticks, err := ws.Verify(ctx, base, checks.Request{NoRun: true})
-	if err != nil || len(keys) == 0 {
-		return checks.Request{}, len(ticks.Tasks) > 0, err
-	}
-	for _, ticked := range ticks.Tasks {
-		if task := tasks.At(ticked.File, ticked.Line); task != nil {
-			keys = append(keys, tasks.Key(task))
-		}
-	}
-	return checks.Request{IDs: keys}, true, nil
 }
 
 func reason(failures []string, round int) string {

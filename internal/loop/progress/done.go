@@ -97,7 +97,7 @@ func verify(ctx context.Context, ws *workspace.Workspace, bases workspace.Bases,
 	// An earlier step's commit may have carried this task's code along.
 	unchanged := func(finding checks.Finding) bool { return finding.Rule == "target-unchanged" }
 	if bases.Work != bases.Step && slices.ContainsFunc(result.Tasks[0].Findings, unchanged) {
-		return ws.Verify(ctx, bases.Work, request)
+		return ws.VerifyWork(ctx, bases, request)
 	}
 	return result, nil
 }

@@ -57,7 +57,7 @@ func pin(ctx context.Context, ws *workspace.Workspace, tasks workspace.Tasks) er
 	if err != nil {
 		return err
 	}
-	if bases.Step != bases.Unpinned && !tasks.InFlight() {
+	if (bases.Step != bases.Unpinned || bases.Work != bases.Unpinned) && !tasks.InFlight() {
 		entries, err := ws.Log()
 		if err != nil {
 			return err

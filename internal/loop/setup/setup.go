@@ -80,10 +80,9 @@ func Init(ctx context.Context, ws *workspace.Workspace, options Options) ([]Chan
 	return in.changes, err
 }
 
-// pin covers an agent that ticks and commits without ever starting a task.
 func (in *installer) pin(ctx context.Context) error {
 	if bases, err := in.ws.Bases(ctx, ""); err == nil && !in.DryRun {
-		return in.ws.Pin(bases)
+		return in.ws.PinEarly(bases)
 	}
 	return nil // without a base there is nothing to pin, and doctor says so
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/org/checkpoint-action/internal/config"
 	"github.com/org/checkpoint-action/internal/git"
 )
 
@@ -44,8 +45,8 @@ type Bases struct {
 	// Unpinned is where the base would be by itself.
 	Unpinned Base
 
-	branch string
-	onBase bool
+	branch         string
+	onBase, pinned bool
 }
 
 // Pins is the stored form of each branch's pin.
@@ -59,6 +60,8 @@ type pin struct {
 	Ref  string `json:"ref,omitempty"`
 	Step string `json:"step,omitempty"`
 	Work string `json:"work,omitempty"`
+	// Early marks a pin from before any work, which the set-up may still move.
+	Early bool `json:"early,omitempty"`
 }
 
 // Bases finds what the present work is compared with. A revision, if given,
@@ -73,7 +76,8 @@ func (w *Workspace) Bases(ctx context.Context, revision string) (Bases, error) {
 	if err := w.Load(PinsFile, &pins); err != nil {
 		return Bases{}, err
 	}
-	pinned, isPinned := pins.Branches[bases.branch]
+	var pinned pin
+	pinned, bases.pinned = pins.Branches[bases.branch]
 	if pinned.Ref != "" {
 		if _, err := w.Repo.Commit(pinned.Ref); err != nil {
 			pinned.Ref = "" // that branch has been merged and deleted
@@ -83,8 +87,11 @@ func (w *Workspace) Bases(ctx context.Context, revision string) (Bases, error) {
 		return Bases{}, err
 	}
 	bases.Step, bases.Work = bases.Unpinned, bases.Unpinned
-	if bases.onBase && isPinned {
+	if bases.onBase && bases.pinned {
 		bases.Step, bases.Work = w.heldAt(ctx, pinned.Step, bases.Unpinned), w.heldAt(ctx, pinned.Work, bases.Unpinned)
+		if pinned.Early && bases.Step != bases.Unpinned {
+			bases.Step = w.afterSetUp(ctx, bases.Step, bases.Unpinned)
+		}
 	}
 	return bases, nil
 }
@@ -129,15 +136,33 @@ func (w *Workspace) heldAt(ctx context.Context, commit string, unpinned Base) Ba
 	return Base{Commit: commit}
 }
 
-func (w *Workspace) ownCommits(ctx context.Context, from, to string) bool {
-	if from != "" {
-		to = from + ".." + to
+// afterSetUp is the last commit to change the configuration, if nothing was
+// ticked on the way there, and else the pinned one.
+func (w *Workspace) afterSetUp(ctx context.Context, pinned, unpinned Base) Base {
+	commit, err := w.Repo.Line(ctx, git.Input{}, "rev-list", "-1", "--first-parent", span(pinned.Commit, unpinned.Commit), "--", config.Path)
+	switch {
+	case err != nil || commit == "" || !w.noTickBetween(ctx, pinned, Base{Commit: commit}):
+		return pinned
+	case commit == unpinned.Commit:
+		return unpinned
 	}
+	return Base{Commit: commit}
+}
+
+// span names the commits after from, which may be empty, up to and with to.
+func span(from, to string) string {
+	if from == "" {
+		return to
+	}
+	return from + ".." + to
+}
+
+func (w *Workspace) ownCommits(ctx context.Context, from, to string) bool {
 	self, err := w.Repo.Line(ctx, git.Input{}, "var", "GIT_COMMITTER_IDENT")
 	if err != nil {
 		return false
 	}
-	committers, err := w.Repo.Records(ctx, "log", "-z", "--no-show-signature", "--format=<%ce>", to, "--")
+	committers, err := w.Repo.Records(ctx, "log", "-z", "--no-show-signature", "--format=<%ce>", span(from, to), "--")
 	for _, committer := range committers {
 		if !strings.Contains(self, committer) {
 			return false
@@ -152,6 +177,15 @@ func (w *Workspace) Pin(bases Bases) error {
 		return nil
 	}
 	return w.savePin(bases.branch, pin{Step: bases.Step.Commit, Work: bases.Work.Commit})
+}
+
+// PinEarly covers an agent that ticks and commits without starting a task, and
+// lets the user still commit their configuration. Hold the lock.
+func (w *Workspace) PinEarly(bases Bases) error {
+	if !bases.onBase || bases.pinned {
+		return nil
+	}
+	return w.savePin(bases.branch, pin{Step: bases.Step.Commit, Work: bases.Work.Commit, Early: true})
 }
 
 // PinAt makes the revision this branch's base from now on. Hold the lock.

@@ -161,18 +161,3 @@ func (t Tasks) At(file string, line int) *tasklist.Task {
 	}
 	return t.Tasks[at]
 }
-
-// NewTicks lists the tasks that are done now and were not at the base.
-func (w *Workspace) NewTicks(ctx context.Context, tasks Tasks, base Base) ([]*tasklist.Task, error) {
-	settings, err := w.Config()
-	if err != nil {
-		return nil, err
-	}
-	tree, err := w.TreeOf(ctx, base.Commit)
-	if err != nil {
-		return nil, err
-	}
-	before, err := tasklist.ReadAll(ctx, w.Repo, tree, settings.Tasks)
-	pairing := tasklist.Pair(before, tasks.Files, nil)
-	return slices.DeleteFunc(slices.Clone(tasks.Tasks), func(task *tasklist.Task) bool { return !pairing.IsNewTick(task) }), err
-}

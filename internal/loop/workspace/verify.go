@@ -22,6 +22,14 @@ func (w *Workspace) Verify(ctx context.Context, base Base, request checks.Reques
 	return checks.Verify(ctx, request)
 }
 
+// VerifyWork judges all the work under review, by the configuration of its latest step.
+func (w *Workspace) VerifyWork(ctx context.Context, bases Bases, request checks.Request) (checks.Result, error) {
+	if bases.Work != bases.Step {
+		request.ConfigFrom = bases.Step.Commit
+	}
+	return w.Verify(ctx, bases.Work, request)
+}
+
 // verifyFirstWork judges work that began before the first commit. The engine
 // compares commits, so it gets two private ones: a base that holds only the
 // configuration, and the working tree on top of that.
