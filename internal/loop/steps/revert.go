@@ -94,11 +94,11 @@ func (r *rollback) message() string {
 // apply moves the files, the index and the branch to the prepared commit.
 func (r *rollback) apply(ctx context.Context, reverted *git.Tree) error {
 	_, _ = r.ws.Repo.Run(ctx, "update-index", "-q", "--refresh") // as in checkWorkingTree
-	if _, err := r.ws.Repo.Run(ctx, "read-tree", "-m", "-u", r.head.Tree, reverted.ID); err != nil {
+	if _, err := r.ws.Repo.Run(ctx, "read-tree", "--no-recurse-submodules", "-m", "-u", r.head.Tree, reverted.ID); err != nil {
 		return err
 	}
 	if _, err := r.ws.Repo.Run(ctx, "update-ref", "-m", "checkpoint: rollback to "+r.To.Task, "HEAD", r.Commit, r.head.ID); err != nil {
-		_, undoErr := r.ws.Repo.Run(ctx, "read-tree", "-m", "-u", reverted.ID, r.head.Tree)
+		_, undoErr := r.ws.Repo.Run(ctx, "read-tree", "--no-recurse-submodules", "-m", "-u", reverted.ID, r.head.Tree)
 		return errors.Join(err, undoErr)
 	}
 	edits := r.bookkeeping()

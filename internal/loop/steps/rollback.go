@@ -196,7 +196,7 @@ func (r *rollback) checkWorkingTree(ctx context.Context, reverted *git.Tree, cha
 	}
 	defer index.Close()
 	_, _ = index.Run(ctx, "", "update-index", "-q", "--refresh") // it fails for edited files, which the next command judges
-	_, err = index.Run(ctx, "", "read-tree", "--dry-run", "-m", "-u", r.head.Tree, reverted.ID)
+	_, err = index.Run(ctx, "", "read-tree", "--no-recurse-submodules", "--dry-run", "-m", "-u", r.head.Tree, reverted.ID)
 	if failure, ok := errors.AsType[*git.Error](err); ok {
 		return fmt.Errorf(inTheWay, complaints(failure))
 	}

@@ -84,6 +84,10 @@ func (w *Workspace) ReadText(name string) (string, error) {
 
 // Edit atomically replaces a file with what change makes of it. Hold the lock.
 func (w *Workspace) Edit(name string, change func(old []byte) ([]byte, error)) error {
+	return w.edit(name, 0o666, change)
+}
+
+func (w *Workspace) edit(name string, modeIfNew fs.FileMode, change func(old []byte) ([]byte, error)) error {
 	staging, err := w.Temp()
 	if err != nil {
 		return err
@@ -92,7 +96,7 @@ func (w *Workspace) Edit(name string, change func(old []byte) ([]byte, error)) e
 	if err != nil {
 		return err
 	}
-	return atomicfile.Writer{Staging: staging}.Edit(resolved, change)
+	return atomicfile.Writer{Staging: staging, Mode: modeIfNew}.Edit(resolved, change)
 }
 
 // Write atomically replaces a file.
@@ -100,10 +104,11 @@ func (w *Workspace) Write(name string, data []byte) error {
 	return w.Edit(name, func([]byte) ([]byte, error) { return data, nil })
 }
 
-// Backup keeps a file's old contents, and returns the name of the copy.
+// Backup keeps a file's old contents, and returns the name of the copy. Only its
+// owner can read that, since an agent's settings may hold keys.
 func (w *Workspace) Backup(name string, contents []byte) (string, error) {
 	backup := path.Join(BackupsDir, w.Now().Format(StampLayout)+"-"+path.Base(name))
-	return backup, w.Write(backup, contents)
+	return backup, w.edit(backup, 0o600, func([]byte) ([]byte, error) { return contents, nil })
 }
 
 // Temp returns the folder for temporary files. It sets up the local folder,
