@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -14,44 +15,44 @@ import (
 // DefaultCheckName is the name that users make a required check.
 const DefaultCheckName = "Checkpoint"
 
-const annotationsPerRequest = 50
-
 // CheckRunSpec identifies a Check Run.
 type CheckRunSpec struct {
 	Name    string
 	HeadSHA string
 	// ExternalID tells this run from others of its name on the commit. Where
-	// it is empty, StartCheckRun makes one up.
+	// it is empty, one is made up.
 	ExternalID string
-	DetailsURL string
 }
 
 // CheckRun is a Check Run that exists on GitHub.
 type CheckRun struct {
-	ID        int64
-	Name      string
-	URL       string
-	Completed bool
+	ID   int64
+	Name string
+	URL  string
 }
 
 func checkRunOf(run *gh.CheckRun) CheckRun {
-	return CheckRun{ID: run.GetID(), Name: run.GetName(), URL: run.GetHTMLURL(), Completed: run.GetStatus() == "completed"}
+	return CheckRun{ID: run.GetID(), Name: run.GetName(), URL: run.GetHTMLURL()}
 }
 
-// PostCheckRun makes a Check Run and completes it.
+// PostCheckRun makes a completed Check Run. Where the annotations fit in one
+// batch that is one request, so no failure can leave the run in progress.
 func (c *Client) PostCheckRun(ctx context.Context, repo Repo, spec CheckRunSpec, content Content) (CheckRun, error) {
-	run, err := c.StartCheckRun(ctx, repo, spec)
-	if err != nil {
-		return CheckRun{}, err
+	batch, rest := nextBatch(content.Annotations)
+	run, err := c.createCheckRun(ctx, repo, spec, content.update(spec.Name, batch, len(rest) == 0))
+	if err != nil || len(rest) == 0 {
+		return run, err
 	}
-	err = c.CompleteCheckRun(ctx, repo, run, content)
-	run.Completed = err == nil
-	return run, err
+	return run, c.conclude(ctx, repo, run, content, rest)
 }
 
 // StartCheckRun makes one Check Run, in progress. A caller that may have
 // started it before a crash asks FindCheckRun first.
 func (c *Client) StartCheckRun(ctx context.Context, repo Repo, spec CheckRunSpec) (CheckRun, error) {
+	return c.createCheckRun(ctx, repo, spec, gh.UpdateCheckRunOptions{})
+}
+
+func (c *Client) createCheckRun(ctx context.Context, repo Repo, spec CheckRunSpec, state gh.UpdateCheckRunOptions) (CheckRun, error) {
 	if spec.ExternalID == "" {
 		spec.ExternalID = rand.Text()
 	}
@@ -61,8 +62,10 @@ func (c *Client) StartCheckRun(ctx context.Context, repo Repo, spec CheckRunSpec
 			Name:       spec.Name,
 			HeadSHA:    spec.HeadSHA,
 			ExternalID: &spec.ExternalID,
-			DetailsURL: optional(spec.DetailsURL),
-			Status:     new("in_progress"),
+			DetailsURL: state.DetailsURL,
+			Status:     cmp.Or(state.Status, new("in_progress")),
+			Conclusion: state.Conclusion,
+			Output:     state.Output,
 		})
 		run = checkRunOf(created)
 		return err
@@ -71,23 +74,16 @@ func (c *Client) StartCheckRun(ctx context.Context, repo Repo, spec CheckRunSpec
 		return found, err
 	})
 	if err != nil {
-		return CheckRun{}, fmt.Errorf("starting the Check Run: %w", err)
+		return CheckRun{}, fmt.Errorf("making the Check Run: %w", err)
 	}
 	return run, nil
 }
 
 // FindCheckRun looks for the run with the spec's name, commit and external id.
 func (c *Client) FindCheckRun(ctx context.Context, repo Repo, spec CheckRunSpec) (run CheckRun, found bool, err error) {
-	runs, err := allPages(func(page gh.ListOptions) ([]*gh.CheckRun, *gh.Response, error) {
-		filter := &gh.ListCheckRunsOptions{CheckName: &spec.Name, Filter: new("all"), AppID: optional(c.appID), ListOptions: page}
-		listed, response, err := c.api.Checks.ListCheckRunsForRef(ctx, repo.Owner, repo.Name, spec.HeadSHA, filter)
-		if err != nil || listed == nil {
-			return nil, response, err
-		}
-		return listed.CheckRuns, response, nil
-	})
-	if err != nil {
-		return CheckRun{}, false, fmt.Errorf("listing Check Runs: %w", err)
+	runs, err := c.listCheckRuns(ctx, repo, spec.HeadSHA, gh.ListCheckRunsOptions{CheckName: &spec.Name, Filter: new("all"), AppID: optional(c.appID)})
+	if err != nil && !isUnserved(err) {
+		return CheckRun{}, false, err
 	}
 	index := slices.IndexFunc(runs, func(run *gh.CheckRun) bool { return run.GetExternalID() == spec.ExternalID })
 	if index < 0 {
@@ -96,64 +92,60 @@ func (c *Client) FindCheckRun(ctx context.Context, repo Repo, spec CheckRunSpec)
 	return checkRunOf(runs[index]), true, nil
 }
 
-// CompleteCheckRun gives the run its annotations and its conclusion. The
-// conclusion goes with the last batch, so a completed run lacks nothing. After
-// an error or a crash, call it again: it sends only what the run does not have.
-func (c *Client) CompleteCheckRun(ctx context.Context, repo Repo, run CheckRun, content Content) error {
-	missing, err := c.missingAnnotations(ctx, repo, run, content.Annotations)
-	for last := false; err == nil && !last; {
-		batch := missing[:min(len(missing), annotationsPerRequest)]
-		missing = missing[len(batch):]
-		last = len(missing) == 0
-		update := content.update(run.Name, batch, last)
-		send := func(ctx context.Context) error {
-			_, _, err := c.api.Checks.UpdateCheckRun(ctx, repo.Owner, repo.Name, run.ID, update)
-			return err
+func (c *Client) listCheckRuns(ctx context.Context, repo Repo, sha string, filter gh.ListCheckRunsOptions) ([]*gh.CheckRun, error) {
+	runs, err := allPages(func(page gh.ListOptions) ([]*gh.CheckRun, *gh.Response, error) {
+		filter.ListOptions = page
+		listed, response, err := c.api.Checks.ListCheckRunsForRef(ctx, repo.Owner, repo.Name, sha, &filter)
+		if err != nil || listed == nil {
+			return nil, response, err
 		}
-		if len(batch) == 0 {
-			err = send(ctx)
-			continue
-		}
-		err = c.writeOnce(ctx, send, func() (bool, error) {
-			stillMissing, err := c.missingAnnotations(ctx, repo, run, content.Annotations)
-			return err == nil && len(stillMissing) <= len(missing), err
-		})
-	}
+		return listed.CheckRuns, response, nil
+	})
 	if err != nil {
-		return fmt.Errorf("completing the Check Run: %w", err)
+		return nil, fmt.Errorf("listing the commit's Check Runs: %w", err)
+	}
+	return runs, nil
+}
+
+// ShowProgress puts a title and a summary on a run that stays in progress.
+func (c *Client) ShowProgress(ctx context.Context, repo Repo, run CheckRun, title, summary string) error {
+	update := Content{Title: title, Summary: summary}.update(run.Name, nil, false)
+	if _, _, err := c.api.Checks.UpdateCheckRun(ctx, repo.Owner, repo.Name, run.ID, update); err != nil {
+		return fmt.Errorf("updating the Check Run: %w", err)
 	}
 	return nil
 }
 
-// missingAnnotations is those of wanted that the run does not have yet.
-func (c *Client) missingAnnotations(ctx context.Context, repo Repo, run CheckRun, wanted []report.Annotation) ([]report.Annotation, error) {
-	if len(wanted) == 0 {
-		return nil, nil
-	}
-	posted, err := allPages(func(page gh.ListOptions) ([]*gh.CheckRunAnnotation, *gh.Response, error) {
-		return c.api.Checks.ListCheckRunAnnotations(ctx, repo.Owner, repo.Name, run.ID, &page)
-	})
+// CompleteCheckRun gives the run its content. After an error or a crash, call it
+// again: it sends only what the run does not have.
+func (c *Client) CompleteCheckRun(ctx context.Context, repo Repo, run CheckRun, content Content) error {
+	missing, err := c.missingAnnotations(ctx, repo, run, content.Annotations)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	// Text is left out of the comparison, since GitHub may store it tidied.
-	type place struct {
-		path, level string
-		line        int
-	}
-	unmatched := map[place]int{}
-	for _, annotation := range posted {
-		unmatched[place{annotation.GetPath(), annotation.GetAnnotationLevel(), annotation.GetStartLine()}]++
-	}
-	var missing []report.Annotation
-	for _, annotation := range wanted {
-		// JSON carries each invalid byte of a path as U+FFFD, as does a conversion to runes.
-		at := place{string([]rune(annotation.Path)), string(annotation.Level), annotation.StartLine}
-		if unmatched[at] > 0 {
-			unmatched[at]--
-		} else {
-			missing = append(missing, annotation)
+	return c.conclude(ctx, repo, run, content, missing)
+}
+
+// conclude sends those of the content's annotations that are missing. The
+// conclusion goes with the last batch, so a completed run lacks nothing.
+func (c *Client) conclude(ctx context.Context, repo Repo, run CheckRun, content Content, missing []report.Annotation) error {
+	for {
+		batch, rest := nextBatch(missing)
+		err := c.writeOnce(ctx, func(ctx context.Context) error {
+			_, _, err := c.api.Checks.UpdateCheckRun(ctx, repo.Owner, repo.Name, run.ID, content.update(run.Name, batch, len(rest) == 0))
+			return err
+		}, func() (bool, error) {
+			if len(batch) == 0 {
+				return false, nil // Sending it again doubles nothing.
+			}
+			stillMissing, err := c.missingAnnotations(ctx, repo, run, content.Annotations)
+			return err == nil && len(stillMissing) <= len(rest), err
+		})
+		if err != nil {
+			return fmt.Errorf("completing the Check Run: %w", err)
+		}
+		if missing = rest; len(missing) == 0 {
+			return nil
 		}
 	}
-	return missing, nil
 }

@@ -42,21 +42,21 @@ func (f fixture) wantOneRunWithNumbered(t *testing.T, count int) {
 
 func TestAnnotationsGoInBatches(t *testing.T) {
 	t.Parallel()
-	for count, wantUpdates := range map[int]int{0: 1, 1: 1, 50: 1, 51: 2, 120: 3} {
+	for count, wantRequests := range map[int]int{0: 1, 1: 1, 50: 1, 51: 2, 120: 3} {
 		f := newFixture(t)
 		if _, err := f.client(t, githubtest.WorkflowGrant()).PostCheckRun(t.Context(), shop, f.spec(), numbered(count)); err != nil {
 			t.Fatal(err)
 		}
 		f.wantOneRunWithNumbered(t, count)
-		if got := strings.Count(fmt.Sprint(f.server.Requests()), "PATCH"); got != wantUpdates {
-			t.Errorf("%d annotations took %d updates, want %d", count, got, wantUpdates)
+		if got := f.server.Requests(); len(got) != wantRequests {
+			t.Errorf("%d annotations took %v, want %d requests", count, got, wantRequests)
 		}
 	}
 }
 
 func TestAFaultAtAnyRequestDuplicatesNothing(t *testing.T) {
 	t.Parallel()
-	const requests = 5 // one create, one listing and three updates
+	const requests = 3 // one create and two updates
 	for name, fault := range map[string]githubtest.Fault{
 		"502 before":     githubtest.BadGateway(),
 		"502 after":      githubtest.LostAnswer(),
@@ -75,6 +75,37 @@ func TestAFaultAtAnyRequestDuplicatesNothing(t *testing.T) {
 				f.wantOneRunWithNumbered(t, 120)
 			})
 		}
+	}
+}
+
+func TestALookupThatIsNotServedCostsNoVerdict(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		unserved, failing string
+		fault             githubtest.Fault
+	}{
+		"no lookups, and the create fails":      {"/", http.MethodPost, githubtest.BadGateway()},
+		"no lookups, and an update fails":       {"/", http.MethodPatch, githubtest.BadGateway()},
+		"only the count, and an answer is lost": {"/annotations", http.MethodPatch, githubtest.LostAnswer()},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFixture(t)
+			var failed atomic.Bool
+			f.server.Inject(func(r *http.Request) githubtest.Fault {
+				switch {
+				case r.Method == http.MethodGet && strings.Contains(r.URL.Path, test.unserved):
+					return githubtest.Fault{Status: http.StatusNotFound, Message: "Not Found"}
+				case r.Method == test.failing && !failed.Swap(true):
+					return test.fault
+				}
+				return githubtest.Fault{}
+			})
+			if _, err := f.client(t, githubtest.WorkflowGrant()).PostCheckRun(t.Context(), shop, f.spec(), numbered(120)); err != nil {
+				t.Fatal(err)
+			}
+			f.wantOneRunWithNumbered(t, 120)
+		})
 	}
 }
 
@@ -98,7 +129,7 @@ func TestAnotherProcessResumesARun(t *testing.T) {
 
 	client := f.client(t, githubtest.WorkflowGrant())
 	run, found, err := client.FindCheckRun(t.Context(), shop, f.spec())
-	if err != nil || !found || run.Completed {
+	if err != nil || !found || f.repo.CheckRuns()[0].Conclusion != "" {
 		t.Fatalf("got %+v, %v, %v; want the unfinished run", run, found, err)
 	}
 	for range 2 {

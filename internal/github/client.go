@@ -87,6 +87,13 @@ func IsForbidden(err error) bool { return statusOf(err) == http.StatusForbidden 
 // IsNotFound reports whether the thing is absent, or hidden from the token.
 func IsNotFound(err error) bool { return statusOf(err) == http.StatusNotFound }
 
+// isUnserved reports whether a lookup has no answer to give, because the thing
+// is too new for it or because a gateway does not pass that route on.
+func isUnserved(err error) bool {
+	status := statusOf(err)
+	return status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusNotImplemented
+}
+
 // statusOf is the HTTP status that GitHub refused with, or 0 for any other error.
 func statusOf(err error) int {
 	if refusal, ok := errors.AsType[*gh.ErrorResponse](err); ok {

@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"fmt"
 
 	gh "github.com/google/go-github/v60/github"
 )
@@ -16,15 +15,9 @@ type OtherCheck struct {
 
 // OtherChecks lists the latest Check Runs that other Apps have on the commit.
 func (c *Client) OtherChecks(ctx context.Context, repo Repo, sha string) ([]OtherCheck, error) {
-	runs, err := allPages(func(page gh.ListOptions) ([]*gh.CheckRun, *gh.Response, error) {
-		listed, response, err := c.api.Checks.ListCheckRunsForRef(ctx, repo.Owner, repo.Name, sha, &gh.ListCheckRunsOptions{ListOptions: page})
-		if err != nil || listed == nil {
-			return nil, response, err
-		}
-		return listed.CheckRuns, response, nil
-	})
+	runs, err := c.listCheckRuns(ctx, repo, sha, gh.ListCheckRunsOptions{})
 	if err != nil {
-		return nil, fmt.Errorf("listing the commit's checks: %w", err)
+		return nil, err
 	}
 	var others []OtherCheck
 	for _, run := range runs {
