@@ -1,6 +1,7 @@
 package github
 
 import (
+	"fmt"
 	"strings"
 
 	gh "github.com/google/go-github/v60/github"
@@ -15,6 +16,10 @@ const (
 	maxSummaryBytes = 65535
 	maxTitleBytes   = 255
 )
+
+// maxAnnotations bounds a Check Run at 100 requests. A workflow's token has 1,000
+// an hour for its whole repository, and the conclusion goes with the last.
+const maxAnnotations = 100 * annotationsPerRequest
 
 // Conclusion is how a Check Run ends.
 type Conclusion string
@@ -49,6 +54,11 @@ type Extras struct {
 
 // ResultContent is the Check Run that stands for a result.
 func ResultContent(result checks.Result, extras Extras) Content {
+	annotations := report.Annotations(result)
+	if len(annotations) > maxAnnotations {
+		note := fmt.Sprintf("Only the %d gravest of %d annotations are shown here.", maxAnnotations, len(annotations))
+		annotations, extras.Notes = annotations[:maxAnnotations], append([]string{note}, extras.Notes...)
+	}
 	var notes, summary strings.Builder
 	for _, note := range extras.Notes {
 		notes.WriteString("\n" + note + "\n")
@@ -60,7 +70,7 @@ func ResultContent(result checks.Result, extras Extras) Content {
 		Title:       report.Headline(result),
 		Summary:     summary.String() + notes.String(),
 		DetailsURL:  extras.ReportURL,
-		Annotations: report.Annotations(result),
+		Annotations: annotations,
 	}
 }
 

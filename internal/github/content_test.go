@@ -44,6 +44,19 @@ func TestAHugeResultIsAcceptedWithItsLinkAndNotes(t *testing.T) {
 	}
 }
 
+func TestAFloodOfTicksCannotUseUpTheRateLimit(t *testing.T) {
+	t.Parallel()
+	result := checks.Result{Gate: checks.GateFail}
+	for i := range 6000 {
+		result.Tasks = append(result.Tasks, checks.Task{File: "TASKS.md", Line: i + 1, Verdict: checks.VerdictVerified})
+	}
+	result.Tasks[5999].Verdict = checks.VerdictFailed
+	content := github.ResultContent(result, github.Extras{})
+	if len(content.Annotations) != 5000 || content.Annotations[0].StartLine != 6000 || !strings.Contains(content.Summary, "5000 gravest of 6000") {
+		t.Errorf("got %d annotations, the first on line %d", len(content.Annotations), content.Annotations[0].StartLine)
+	}
+}
+
 func TestOversizedTextIsCutBetweenCharacters(t *testing.T) {
 	t.Parallel()
 	long := "x" + strings.Repeat("語", 30000)
