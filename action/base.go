@@ -3,6 +3,8 @@ package action
 import (
 	"context"
 	"strings"
+
+	"github.com/org/checkpoint-action/internal/git"
 )
 
 const branchPrefix = "refs/heads/"
@@ -18,15 +20,11 @@ func branch(name string) revision { return revision{name: name, refs: []string{b
 
 // parseRevision reads the input base.
 func parseRevision(name string) revision {
-	if isObjectID(name) {
+	if git.IsObjectID(name) {
 		return revision{name: name, id: name}
 	}
 	tag := "refs/tags/" + strings.TrimPrefix(name, "refs/tags/")
 	return revision{name: name, refs: []string{branchPrefix + strings.TrimPrefix(name, "origin/"), tag + "^{}", tag, name}}
-}
-
-func isObjectID(text string) bool {
-	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
 }
 
 // fetchChange fetches what it takes to compare the event's head with its base,

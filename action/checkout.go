@@ -17,7 +17,9 @@ import (
 // objects only: no ref moves, and no file of the working tree changes.
 type checkout struct {
 	*git.Repo
-	remote git.Remote
+	// source is where to fetch from, and fetchEnv what git needs to get in.
+	source   string
+	fetchEnv []string
 	// partial is true for a clone that was made with a filter.
 	partial bool
 }
@@ -31,15 +33,32 @@ func openCheckout(ctx context.Context, r runner) (checkout, error) {
 	if err != nil {
 		return checkout{}, err
 	}
-	promisor, _ := repo.Run(ctx, "config", "--bool", "remote.origin.promisor") // It fails where that is not set.
+	setting := func(args ...string) string {
+		value, _ := repo.Run(ctx, append([]string{"config"}, args...)...) // It fails where that is not set.
+		return strings.TrimSpace(string(value))
+	}
+	c := checkout{Repo: repo, partial: setting("--bool", "remote.origin.promisor") == "true"}
+	c.source, c.fetchEnv = chooseSource(r, setting("remote.origin.url"))
+	return c, nil
+}
+
+// chooseSource takes the checkout's origin where that is this repository, or a
+// mirror on the runner. Any other may be a fork, whose main is not the base.
+func chooseSource(r runner, origin string) (source string, env []string) {
+	if filepath.IsAbs(origin) || strings.HasPrefix(origin, "file://") {
+		return origin, nil
+	}
 	remote := git.Remote{URL: repoURL(r), Token: r.env("GITHUB_TOKEN")}
-	return checkout{Repo: repo, remote: remote, partial: strings.TrimSpace(string(promisor)) == "true"}, nil
+	if origin == remote.URL+".git" {
+		remote.URL = origin
+	}
+	return remote.URL, remote.Env()
 }
 
 // resolve asks the server where the revision stands now. The checkout's merge
 // commit would tell too, but lags behind a new base or a new tip.
 func (c checkout) resolve(ctx context.Context, wanted revision) (id string, err error) {
-	out, err := c.callServer(ctx, append([]string{"ls-remote", "--heads", "--tags", "--", c.remote.URL}, wanted.refs...), nil)
+	out, err := c.callServer(ctx, append([]string{"ls-remote", "--heads", "--tags", "--", c.source}, wanted.refs...), nil)
 	if err != nil {
 		return "", err
 	}
@@ -53,12 +72,12 @@ func (c checkout) resolve(ctx context.Context, wanted revision) (id string, err 
 			return id, nil
 		}
 	}
-	return "", fmt.Errorf("%s has no branch or tag %q; set the input base to a branch, a tag or a full commit id", c.remote.URL, wanted.name)
+	return "", fmt.Errorf("%s has no branch or tag %q; set the input base to a branch, a tag or a full commit id", c.source, wanted.name)
 }
 
 // fetchHistory fetches both commits, and their history back to where they part.
 func (c checkout) fetchHistory(ctx context.Context, base, head string) (mergeBase string, err error) {
-	if !isObjectID(base) || !isObjectID(head) {
+	if !git.IsObjectID(base) || !git.IsObjectID(head) {
 		return "", fmt.Errorf("the event names %q and %q, which are not both commit ids", base, head)
 	}
 	if missing := c.lacking(ctx, base, head); len(missing) > 0 {
@@ -139,7 +158,7 @@ func (c checkout) fetch(ctx context.Context, ids []string, flags ...string) erro
 }
 
 func (c checkout) fetchArgs(flags ...string) []string {
-	source := c.remote.URL
+	source := c.source
 	if c.partial {
 		source = "origin" // Only the remote that it was cloned from may leave objects out.
 	}
@@ -152,7 +171,7 @@ func (c checkout) fetchArgs(flags ...string) []string {
 func (c checkout) callServer(ctx context.Context, args, ids []string) ([]byte, error) {
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
-		out, err := c.RunWith(ctx, git.Input{Env: c.remote.Env(), Stdin: strings.NewReader(strings.Join(ids, "\n") + "\n")}, args...)
+		out, err := c.RunWith(ctx, git.Input{Env: c.fetchEnv, Stdin: strings.NewReader(strings.Join(ids, "\n") + "\n")}, args...)
 		if err == nil {
 			return out, nil
 		}

@@ -19,6 +19,7 @@ type event struct {
 
 	PullRequest *struct {
 		Number     int
+		User       struct{ Login string }
 		Head, Base struct{ Ref, SHA string }
 	} `json:"pull_request"`
 	MergeGroup *struct {

@@ -85,6 +85,10 @@ func readApproval(ctx context.Context, r runner, e *event, number int) (github.A
 		return github.Approval{}, err
 	}
 	pull, err := hub.PullRequest(ctx, hub.repo, number)
+	if github.IsNotFound(err) && e.PullRequest != nil && e.PullRequest.User.Login != "" {
+		// The event can be ahead of the API.
+		pull, err = github.PullRequest{Number: number, Author: e.PullRequest.User.Login, BaseRef: e.PullRequest.Base.Ref}, nil
+	}
 	if err != nil {
 		return github.Approval{}, err
 	}

@@ -112,6 +112,22 @@ func TestFetchWithPersistedCredentials(t *testing.T) {
 	}
 }
 
+func TestFetchUsesAnOriginOnlyIfItIsNoFork(t *testing.T) {
+	t.Parallel()
+	j := newJob(t, openTask).pullRequest(honestTick)
+	j.checkOut("--depth=1").workspace.Git("remote", "set-url", "origin", "file://"+filepath.ToSlash(j.origin.Dir))
+	j.wantComparison(vars{"GITHUB_SERVER_URL": j.server.URL + "/no-git-here"}, "main")
+
+	j.checkOut("--depth=1", "--filter=blob:none").workspace.Git("remote", "set-url", "origin", j.server.URL+"/"+repoName+".git")
+	j.wantComparison(nil, "main")
+
+	fork := testenv.NewRepo(t)
+	fork.Commit("a main of its own", nil)
+	j.server.AddRepo("author/shop", githubtest.Public, fork)
+	j.checkOut("--depth=1").workspace.Git("remote", "set-url", "origin", j.server.URL+"/author/shop")
+	j.wantComparison(nil, "main")
+}
+
 func TestFetchRidesOutAHiccup(t *testing.T) {
 	t.Parallel()
 	j := newJob(t, openTask).pullRequest(honestTick)
@@ -173,6 +189,24 @@ func TestOnlyAnApprovalOfTheJudgedCommitCounts(t *testing.T) {
 		j.repo.SetReviews(pullNumber, githubtest.Review{User: "reviewer", State: "APPROVED", CommitID: commit})
 		if got := j.plan(nil).Approval; got != want {
 			t.Errorf("an approval of %s: got %+v, want %+v", commit, got, want)
+		}
+	}
+}
+
+func TestReviewsCountWhileOnlyTheEventKnowsThePullRequest(t *testing.T) {
+	t.Parallel()
+	j := newJob(t, openTask).pullRequest(humanTick)
+	j.repo.SetAccess("author", "write")
+	j.server.Inject(func(r *http.Request) githubtest.Fault {
+		if strings.HasSuffix(r.URL.Path, "/pulls/7") {
+			return githubtest.Fault{Status: http.StatusNotFound, Message: "Not Found"}
+		}
+		return githubtest.Fault{}
+	})
+	for user, want := range map[string]github.Approval{"reviewer": {Reviewer: "reviewer"}, "author": {}} {
+		j.repo.SetReviews(pullNumber, githubtest.Review{User: user, State: "APPROVED", CommitID: j.head})
+		if got := j.plan(nil).Approval; got != want {
+			t.Errorf("an approval by %s: got %+v, want %+v", user, got, want)
 		}
 	}
 }
