@@ -2,6 +2,8 @@ package checks_test
 
 import (
 	"fmt"
+	"maps"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -147,6 +149,42 @@ run = 'test -z "$LOANS_DATABASE"'
 	}
 	if result.Gate != checks.GatePass || len(result.Runs) != 3 {
 		t.Errorf("got %s with the runs %+v", result.Gate, result.Runs)
+	}
+}
+
+func TestTheNetworkIsOnlyForWhatTheBaseGrantsIt(t *testing.T) {
+	t.Parallel()
+	testenv.Tool(t, "bash")
+	service, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer service.Close()
+	connect := "bash -c ': </dev/tcp/" + strings.Replace(service.Addr().String(), ":", "/", 1) + "'"
+	checksOf := func(second string) string {
+		return fmt.Sprintf("[[check]]\nname = 'granted'\nrun = %[1]q\nnetwork = true\n[[check]]\nname = 'other'\nrun = %[1]q\n%s", connect, second)
+	}
+	tasks := "- [ ] 1.1 Connect\n  - verify: tests\n  - tests: " + connect + "\n"
+
+	for _, testsGranted := range []bool{true, false} {
+		repo := testenv.NewPullRequest(t,
+			testenv.Files{"TASKS.md": tasks, ".checkpoint/config.toml": fmt.Sprintf("[tests]\nnetwork = %t\n", testsGranted) + checksOf("")},
+			// What the change grants itself does not count.
+			testenv.Files{"TASKS.md": strings.Replace(tasks, "[ ]", "[x]", 1), ".checkpoint/config.toml": "[tests]\nnetwork = true\n" + checksOf("network = true\n")})
+		result, err := checks.Verify(t.Context(), checks.Request{Dir: repo.Dir})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if result.Isolation != checks.IsolationFull {
+			t.Skipf("the isolation here is %s, which may leave the machine's loopback open", result.Isolation)
+		}
+		connected := map[string]bool{}
+		for _, run := range result.Runs {
+			connected[run.Name] = run.ExitCode == 0
+		}
+		if want := map[string]bool{"command": testsGranted, "granted": true, "other": false}; !maps.Equal(connected, want) {
+			t.Errorf("got %v, want %v\n%+v", connected, want, result.Runs)
+		}
 	}
 }
 
