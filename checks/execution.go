@@ -3,6 +3,7 @@ package checks
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -22,7 +23,7 @@ type execution struct {
 	specs   map[*subject][]testrun.Spec
 	results map[*subject]trial.Result
 	// checks holds the run of each configured check that has one, by its index.
-	checks map[int]testrun.Record
+	checks map[int]trial.CheckResult
 	// delegate is how the CI check that stands in for runs ended, if one does.
 	delegate DelegateState
 
@@ -33,7 +34,7 @@ type execution struct {
 // execute runs what the tasks and the configuration demand.
 func (j *judgement) execute(ctx context.Context) error {
 	j.execution = execution{
-		specs: map[*subject][]testrun.Spec{}, results: map[*subject]trial.Result{}, checks: map[int]testrun.Record{},
+		specs: map[*subject][]testrun.Spec{}, results: map[*subject]trial.Result{}, checks: map[int]trial.CheckResult{},
 		history:      sync.OnceValue(func() *testindex.History { return testindex.NewHistory(j.change) }),
 		specialCases: func(s *subject) []testindex.SpecialCase { return j.findSpecialCases(ctx, s) },
 	}
@@ -122,11 +123,20 @@ func (j *judgement) runTests(ctx context.Context, t *trial.Trial, tested []*subj
 // codeToRemove is what the task's tests should fail without. The tests of a
 // refactoring are meant to pass on the old code too.
 func (j *judgement) codeToRemove(s *subject) []*locate.Code {
-	if s.isOldTerms || s.old || s.claim.Refactor || s.claim.Skeleton || !j.isOn(ruleTestVacuous) {
+	if s.isOldTerms || s.old || s.claim.Refactor || keepsBehaviour(s.task) || s.claim.Skeleton || !j.isOn(ruleTestVacuous) {
 		return nil
 	}
 	return s.found.Code
 }
+
+var sameBehaviour = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\brefactor(?:ing)?\b|^\W*(?:speed up|optimi[sz]e|add type (?:hints|annotations))\b|` +
+		`\b(?:no|without)(?: chang\w+| in| of| to| its| the| any)* (?:behaviou?r\w*|functional change)|\b(?:same|preserv\w+|keep\w*)(?: its| the)? behaviou?r|` +
+		`\bbehaviou?r(?: is| stays)? (?:unchanged|preserv|the same)`)
+})
+
+// keepsBehaviour reports whether a title says so in other words than its verb.
+func keepsBehaviour(task *tasklist.Task) bool { return sameBehaviour().MatchString(task.Title) }
 
 func claimedPaths(subjects []*subject) []string {
 	var paths []string

@@ -2,10 +2,14 @@ package checks
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/org/checkpoint-action/internal/config"
 	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/glob"
 	"github.com/org/checkpoint-action/internal/testrun"
+	"github.com/org/checkpoint-action/internal/trial"
 )
 
 const ruleCheckFailed = "check-failed"
@@ -38,12 +42,12 @@ func onCheck(severity Severity, hold Hold, check config.Check, format string, ar
 	return []Finding{{Severity: severity, Hold: hold, Message: message("the check %q "+format, append([]any{check.Name}, args...)...)}}
 }
 
-func judgeRunCheck(check config.Check, run testrun.Record) []Finding {
-	switch program := testrun.MissingProgram(run.Exit, run.Output); {
+func judgeRunCheck(check config.Check, run trial.CheckResult) []Finding {
+	switch {
 	case run.TimedOut:
 		return onCheck(SeverityFailure, "", check, "did not end within %s; mend what hangs, or raise its timeout_secs on the base branch", check.Timeout())
-	case program != "":
-		return onCheck(SeverityWarning, HoldEvidence, check, "could not be run: %s is not installed; install it before Checkpoint runs", program)
+	case run.Lacks != "":
+		return onCheck(SeverityWarning, HoldEvidence, check, "could not be run: %s", run.Lacks)
 	case run.Code != 0 && run.Output == "":
 		return onCheck(SeverityFailure, "", check, "failed: %s ended with exit code %d", check.Run, run.Code)
 	case run.Code != 0:
@@ -69,6 +73,10 @@ func (j *judgement) judgeUnrunCheck(check config.Check) []Finding {
 
 func (j *judgement) judgeFileCheck(check config.Check) []Finding {
 	if entry, outside := j.change.Resolve(check.File); !outside && entry.Kind != git.Absent {
+		return nil
+	}
+	matches := func(entry git.Entry) bool { return glob.Set{check.File}.Match(entry.Path) }
+	if strings.Contains(check.File, "*") && slices.ContainsFunc(j.change.All().Entries, matches) {
 		return nil
 	}
 	return onCheck(SeverityFailure, "", check, "failed: %s does not exist; add it", check.File)

@@ -1,7 +1,11 @@
 package checks
 
 import (
+	"slices"
+
+	"github.com/org/checkpoint-action/internal/locate"
 	"github.com/org/checkpoint-action/internal/names"
+	"github.com/org/checkpoint-action/internal/syntax"
 	"github.com/org/checkpoint-action/internal/testindex"
 	"github.com/org/checkpoint-action/internal/testrun"
 	"github.com/org/checkpoint-action/internal/trial"
@@ -44,9 +48,38 @@ func findNotRun(j *judgement, s *subject) []Finding {
 			findings = append(findings, s.onTask(SeverityWarning,
 				"%s may have loaded %s from the checkout and not from the clean copy; verify under the full sandbox, which puts the copy in its place",
 				test.Spec, test.Stray))
+		case test.Passed():
+			findings = append(findings, findAddedSkips(j, s, test)...)
 		}
 	}
 	return findings
+}
+
+// findAddedSkips warns of a test that the change adds, switched off, among
+// those that a task names together. It may be the one that shows the task undone.
+func findAddedSkips(j *judgement, s *subject, test trial.Test) []Finding {
+	for _, c := range test.Cases {
+		if c.Status != testrun.Skipped {
+			continue
+		}
+		for _, written := range testindex.In(j.change.FileAt(c.File), "") {
+			if !written.Skipped || !written.File.IsTouched() || !testrun.NameMatcher(written.Name)(c.Names) {
+				continue
+			}
+			if _, existed := j.execution.history().Before(written); !existed && mentionsClaimed(written, s) {
+				return []Finding{onCode(SeverityWarning, written.File, written.Span,
+					"%s takes in the new test %q, which is skipped or expected to fail; make it run, or name only the tests that show the task done",
+					test.Spec, written.Title())}
+			}
+		}
+	}
+	return nil
+}
+
+func mentionsClaimed(test testindex.Test, s *subject) bool {
+	return slices.ContainsFunc(s.found.Code, func(code *locate.Code) bool {
+		return slices.ContainsFunc(testindex.Worked(code), func(d *syntax.Definition) bool { return test.Mentions(d.Name) })
+	})
 }
 
 // missingHint adds what the source says of a test that its runner did not report.

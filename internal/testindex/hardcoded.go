@@ -68,8 +68,10 @@ func specialCase(ctx context.Context, c *change.Change, file *change.File, funct
 		return isEdgeValue(text) || slices.ContainsFunc(branches, func(l syntax.Literal) bool { return l.Text == text })
 	}
 	user := func(l syntax.Literal) int {
+		// What stands in a table is no argument of a call, but few numbers are rare enough to go by.
+		isRare := !isNumber(l.Text) || isArbitrary(l.Text, file.Lines()[function.Line-1])
 		return slices.IndexFunc(tests, func(t Test) bool {
-			return slices.Contains(t.InputLiterals, l.Text) || !isNumber(l.Text) && holdsLiteral(t.Source(), l.Text)
+			return slices.Contains(t.InputLiterals, l.Text) || isRare && holdsLiteral(t.Source(), l.Text)
 		})
 	}
 	if slices.ContainsFunc(branches, func(l syntax.Literal) bool { return user(l) < 0 }) {
@@ -81,7 +83,7 @@ func specialCase(ctx context.Context, c *change.Change, file *change.File, funct
 		})
 		// One number alone may be a real boundary, unless no test goes past it.
 		onlyBranches := len(branches) <= maxSpecialCases && !slices.ContainsFunc(inputs, func(text string) bool { return isNumber(text) && !isBranch(text) })
-		if !isNumber(literal.Text) || combined || onlyBranches && !isStatusCode(literal.Text) {
+		if !isNumber(literal.Text) || combined || isArbitrary(literal.Text, file.Lines()[function.Line-1]) || onlyBranches && !isStatusCode(literal.Text) {
 			return SpecialCase{File: file, Literal: literal, Test: tests[user(literal)]}, true
 		}
 	}
@@ -115,6 +117,17 @@ func isEdgeValue(text string) bool {
 func isStatusCode(text string) bool {
 	code, err := strconv.Atoi(text)
 	return err == nil && 100 <= code && code < 600 && code%100 < 32
+}
+
+// isArbitrary reports whether a number is too large and too odd to be a
+// boundary, in a function whose first line does not speak of codes.
+func isArbitrary(text, declaration string) bool {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1000 || containsAny(strings.ToLower(declaration), "code", "err", "status", "port", "year", "version") {
+		return false
+	}
+	isRound := func(n int) bool { return n%10 == 0 || n%64 == 0 }
+	return !isRound(n) && !isRound(n+1)
 }
 
 // isKeyword reports whether a string reads as a name, a flag or a path, and not as data.

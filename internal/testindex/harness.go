@@ -21,7 +21,11 @@ var (
 		return regexp.MustCompile(`^(?:(?:conftest|sitecustomize|usercustomize|pytest)\.py|\.?pytest\.(?:ini|toml)|` +
 			`(?:jest|vitest)[.-](?:[\w-]+\.)*(?:config|setup|workspace)(?:\.[\w-]+)*\.\w+|setupTests\.\w+|test[.-]setup\.\w+|setup[.-](?:tests?|jest|vitest)\.\w+)$`)
 	})
-	goHook         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^func (?:TestMain|init)\(`) })
+	goHook = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^func (?:TestMain|init)\(`) })
+	// pythonPatch changes another module on import, and so for every test in the process.
+	pythonPatch = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^(?:\w+(?:\.\w+)+ *= |setattr\(|sys\.modules\[|(?:\w+\.)*patch\b.*\.start\(\)).*`)
+	})
 	runnerSections = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^\[\[?(?:(?:tool[.:])?pytest[\w.]*|test)\]\]?[ \t]*(?:\n(?:[^\[\n].*)?)*`)
 	})
@@ -47,6 +51,9 @@ func IsHarness(c *change.Change, d git.Change) bool {
 	case strings.HasSuffix(name, "_test.go"):
 		before, after := texts()
 		return goHook().MatchString(before) || goHook().MatchString(after)
+	case path.Ext(name) == ".py" && syntax.IsTestPath(d.Path()):
+		before, after := texts()
+		return slices.ContainsFunc(pythonPatch().FindAllString(after, -1), func(line string) bool { return !strings.Contains(before, line) })
 	case name == "package.json":
 		before, after := texts()
 		return packageHarness(before) != packageHarness(after) && before != ""

@@ -3,6 +3,7 @@ package testindex
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -72,6 +73,8 @@ func (h *History) howWeakened(pair Pair) string {
 		return "is now skipped or expected to fail"
 	case is.Hidden || !isDiscovered(is.File.Path):
 		return "is now hidden from its runner"
+	case swallowed(is) > swallowed(was) && len(pair.DroppedLines()) == 0 && is.Assertions <= was.Assertions:
+		return "now catches its own failure"
 	case is.Assertions >= was.Assertions && is.Placeholder == syntax.NotPlaceholder, is.Placeholder == syntax.AlwaysFails:
 		return ""
 	case is.Placeholder != syntax.NotPlaceholder || is.Assertions == 0 && !h.callsNewHelper(pair):
@@ -81,6 +84,13 @@ func (h *History) howWeakened(pair Pair) string {
 	}
 	return ""
 }
+
+var emptyHandler = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`except(?: (?:AssertionError|Exception|BaseException)\b[^:\n]*)?:\s*pass\b|catch\s*(?:\(\w*\))?\s*\{\s*\}`)
+})
+
+// swallowed counts a test's handlers that would drop a failed assertion.
+func swallowed(t Test) int { return len(emptyHandler().FindAllStringIndex(t.Source(), -1)) }
 
 // callsNewHelper reports whether the assertions may have moved to another file.
 func (h *History) callsNewHelper(pair Pair) bool {

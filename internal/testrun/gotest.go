@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"go/build"
+	"go/scanner"
+	"go/token"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -46,7 +48,7 @@ func goFilter(j job, specs []Spec) (string, bool) {
 	var patterns []string
 	for _, spec := range specs {
 		parts := strings.Split(strings.Join(nameParts(spec.Name), "/"), "/")
-		declared := goTestsIn(j.text(spec.Path))
+		declared := goTestsOf(j.Site, spec.Path)
 		switch {
 		case spec.Name != "" && (!j.has(spec.Path) || slices.Contains(declared, parts[0])):
 			for i, part := range parts {
@@ -64,14 +66,22 @@ func goFilter(j job, specs []Spec) (string, bool) {
 	return strings.Join(slices.Compact(patterns), "|"), true
 }
 
-var goTestFunc = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^func ((?:Test|Example|Fuzz)[\pL\pN_]*)\(`)
-})
-
-func goTestsIn(source string) []string {
+// goTestsOf lists the tests that a file declares.
+func goTestsOf(site *Site, file string) []string {
+	if !strings.HasSuffix(file, "_test.go") {
+		return nil
+	}
+	source := readInside(site.Dir, file)
+	var tokens scanner.Scanner
+	tokens.Init(token.NewFileSet().AddFile(file, -1, len(source)), source, nil, 0)
 	var names []string
-	for _, match := range goTestFunc().FindAllStringSubmatch(source, -1) {
-		names = append(names, match[1])
+	for last := token.ILLEGAL; last != token.EOF; {
+		_, kind, text := tokens.Scan()
+		isTest := strings.HasPrefix(text, "Test") || strings.HasPrefix(text, "Example") || strings.HasPrefix(text, "Fuzz")
+		if last == token.FUNC && kind == token.IDENT && isTest {
+			names = append(names, text)
+		}
+		last = kind
 	}
 	return names
 }
@@ -197,6 +207,10 @@ func (p *goPackage) report(j job, dir, buildErrors string) report {
 		panicked = panicked || strings.Contains("\n"+c.Detail, "\npanic: ")
 	}
 	r := report{cases: leaves(p.cases)}
+	// A parent passes even where -run picks none of its subtests.
+	if strings.Contains(p.output(""), "[no tests to run]") {
+		r.cases = slices.DeleteFunc(r.cases, func(c Case) bool { return c.Status == Passed })
+	}
 	cutShort := panicked || len(withStatus(r.cases, unfinished)) > 0
 	if cutShort || p.ending.Action != "pass" && p.ending.Action != "skip" && len(withStatus(r.cases, Failed)) == 0 {
 		r.unsound = []fault{{scope: dir, shallow: true, problem: "its package failed as a whole"}}
@@ -209,10 +223,10 @@ func (p *goPackage) report(j job, dir, buildErrors string) report {
 func goTestFiles(j job, dir string) map[string]string {
 	files := map[string]string{}
 	for _, file := range j.under(dir) {
-		if !strings.HasSuffix(file, "_test.go") || path.Dir(file) != dir {
+		if path.Dir(file) != dir {
 			continue
 		}
-		for _, name := range goTestsIn(j.text(file)) {
+		for _, name := range goTestsOf(j.Site, file) {
 			if files[name] == "" || isBuilt(j, file) {
 				files[name] = file
 			}
@@ -253,7 +267,7 @@ func (goTest) lacks(_ job, problem string) string {
 	switch {
 	case containsAny(problem, "go.mod requires go >=", "toolchain not available", "go: download go1"):
 		return "the Go version that go.mod asks for is not installed; install it before Checkpoint runs"
-	case containsAny(problem, "module lookup disabled", `.zip": `, `.mod": `, "go: downloading ", "could not create module cache"):
+	case containsAny(problem, "module lookup disabled", `.zip": `, `.mod": `, "could not create module cache"):
 		return "a Go module is not in the module cache; run `go mod download` before Checkpoint runs"
 	case strings.Contains(problem, "cgo: C compiler"):
 		return "the C compiler that cgo needs is not installed; install it before Checkpoint runs"

@@ -214,18 +214,23 @@ func readJestReport(j job) report {
 }
 
 var missingPackage = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:Cannot find (?:module|package|dependency)|Failed to (?:resolve import|load url)|Preset|Test environment) ["']?([^\s"']+)`)
+	return regexp.MustCompile(`(?:Cannot find (?:module|package|dependency)|Failed to (?:resolve import|load url)) ["']?([^\s"']+)|` +
+		`(?:Preset|Test environment) (\S+) (?:not|cannot be) found`)
 })
 
 func (javaScript) lacks(j job, problem string) string {
 	match := missingPackage().FindStringSubmatch(problem)
-	if match != nil && j.onlyInCheckout(j.rel(match[1])) {
-		return notInCopy(j.rel(match[1]))
-	}
-	if match == nil || strings.ContainsAny(match[1][:1], "./~#$") || strings.HasPrefix(match[1], "@/") || filepath.IsAbs(match[1]) {
+	if match == nil {
 		return ""
 	}
-	parts := strings.Split(match[1], "/")
+	module := cmp.Or(match[1], match[2])
+	if j.onlyInCheckout(j.rel(module)) {
+		return notInCopy(j.rel(module))
+	}
+	if strings.ContainsAny(module[:1], "./~#$") || strings.HasPrefix(module, "@/") || filepath.IsAbs(module) {
+		return ""
+	}
+	parts := strings.Split(module, "/")
 	name := parts[0]
 	if strings.HasPrefix(name, "@") && len(parts) > 1 {
 		name += "/" + parts[1]

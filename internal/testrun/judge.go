@@ -3,10 +3,8 @@ package testrun
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -53,7 +51,7 @@ func (e *execution) judge(spec Spec) (outcome Outcome, sure bool) {
 		if cure := e.lacks(f.problem); cure != "" {
 			return ends(NotInstalled, cure), true
 		}
-		return ends(Broken, explained(f.place()+" could not be loaded", gist(f.problem))), true
+		return ends(Broken, explained(f.place()+" could not be loaded", gist(f.problem))), !f.clash
 	}
 	if f, found := faultOver(e.unsound, spec); found {
 		stuck := withStatus(cases, unfinished)
@@ -116,27 +114,7 @@ func (e *execution) lacks(problem string) string {
 			return cure
 		}
 	}
-	if program := MissingProgram(e.exit, problem); program != "" {
-		return program + " is not installed; install it before Checkpoint runs"
-	}
-	return ""
-}
-
-var notFound = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:^|: )"?([\w.+-]+)"?: (?:command |executable file )?not found`)
-})
-
-// MissingProgram names the program that a command did not find on its PATH,
-// if that is why it ended. A script that is called by its path is the
-// repository's own, so it is not named.
-func MissingProgram(exit Exit, output string) string {
-	if exit.Code != ExitNotFound {
-		return ""
-	}
-	if match := notFound().FindStringSubmatch(output); match != nil {
-		return match[1]
-	}
-	return ""
+	return lacksProgram(e.exit, problem)
 }
 
 func whichOf(spec Spec, cases []Case) string {

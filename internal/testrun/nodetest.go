@@ -74,7 +74,10 @@ func (n nodeTest) command(j job, specs []Spec) Command {
 
 func (n nodeTest) amend(j job, words []string) (amendment, bool) {
 	program, ok := findProgram(words, "node", "tsx")
-	if !ok || !slices.Contains(words, "--test") {
+	// A file that imports node:test runs its tests without the flag too.
+	last := path.Join(j.dir, words[len(words)-1])
+	direct := ok && program == len(words)-2 && n.isTestFile(j.Site, last) && strings.Contains(j.text(last), "node:test")
+	if !ok || !direct && !slices.Contains(words, "--test") {
 		return amendment{}, false
 	}
 	// Reporters pair with destinations in order, so these go before the call's own.
@@ -84,6 +87,9 @@ func (n nodeTest) amend(j job, words []string) (amendment, bool) {
 		flags = flags[:2]
 	case len(flagsNamed(words, "--test-reporter")) == 0:
 		flags = append(flags, "--test-reporter=spec")
+	}
+	if direct {
+		flags = append(flags, "--test")
 	}
 	return amendment{after: program, flags: flags, without: []string{"--watch"}}, true
 }

@@ -16,6 +16,8 @@ type project struct {
 type part struct {
 	Spec
 	whole Spec
+	// demanded is set where the whole is a command that fails unless this part passes.
+	demanded bool
 }
 
 // batch is the parts that can share a command.
@@ -24,25 +26,34 @@ type batch struct {
 	parts []part
 }
 
-// plan sorts specs into batches, and says why for those that fit in none.
+// plan sorts specs into batches, and says why for the selectors that fit in none.
 func (s *session) plan(specs []Spec) ([]batch, map[Spec]Outcome) {
 	var batches []batch
 	unplanned := map[Spec]Outcome{}
+	add := func(p project, parts ...part) {
+		at := slices.IndexFunc(batches, func(b batch) bool { return b.project == p })
+		if at < 0 {
+			at, batches = len(batches), append(batches, batch{project: p})
+		}
+		batches[at].parts = append(batches[at].parts, parts...)
+	}
 	for _, spec := range specs {
+		if spec.Command != "" {
+			if p, parts := s.plainParts(spec); len(parts) > 0 {
+				add(p, parts...)
+			}
+			continue
+		}
 		projects := s.projectsOf(spec)
 		if len(projects) == 0 {
 			unplanned[spec] = s.whyNoRunner(spec)
 		}
 		for _, p := range projects {
-			at := slices.IndexFunc(batches, func(b batch) bool { return b.project == p })
-			if at < 0 {
-				at, batches = len(batches), append(batches, batch{project: p})
-			}
 			inside := spec
 			if spec.Path != "" && within(p.dir, spec.Path) {
 				inside.Path = p.dir
 			}
-			batches[at].parts = append(batches[at].parts, part{Spec: inside, whole: spec})
+			add(p, part{Spec: inside, whole: spec})
 		}
 	}
 	return batches, unplanned

@@ -145,7 +145,9 @@ func (pytest) read(j job, output string) report {
 		case "stray":
 			r.stray = cmp.Or(r.stray, filepath.ToSlash(event.Detail))
 		case "broken":
-			r.broken = append(r.broken, fault{scope: c.File, problem: event.Detail})
+			// Python cannot import two modules of one name, though each may be sound.
+			clash := strings.Contains(event.Detail, "import file mismatch")
+			r.broken = append(r.broken, fault{scope: c.File, problem: event.Detail, clash: clash})
 		case "started":
 			if _, again := place[c.key()]; !again {
 				c.Status, place[c.key()] = unfinished, len(r.cases)
@@ -178,7 +180,7 @@ func pytestNames(id string) []string {
 
 var missingModule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`No module named '?([\w.]+)`) })
 
-func (pytest) lacks(j job, problem string) string {
+func (p pytest) lacks(j job, problem string) string {
 	if containsAny(problem, "error: unrecognized arguments: -", "Missing required plugins", "async def functions are not natively supported") {
 		return "a pytest plugin is not installed (" + Telling(problem) + "); install the project's test dependencies before Checkpoint runs"
 	}
@@ -200,7 +202,7 @@ func (pytest) lacks(j job, problem string) string {
 		return "pytest is not installed; install it (pip install pytest) before Checkpoint runs"
 	case module == match[1] && isUninstalledPackage(j, module):
 		return "the project's package " + module + " is not installed; install it (pip install -e .) before Checkpoint runs"
-	case slices.ContainsFunc(j.Files, isOwn) || slices.ContainsFunc(j.ownPaths, isOwn):
+	case module == "tests" || p.isTestFile(j.Site, module+".py") || slices.ContainsFunc(j.Files, isOwn) || slices.ContainsFunc(j.ownPaths, isOwn):
 		return ""
 	}
 	return fmt.Sprintf("the Python module %s is not installed; install the project's dependencies before Checkpoint runs, or commit it if it is the project's own", module)

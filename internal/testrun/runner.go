@@ -90,6 +90,8 @@ type fault struct {
 	problem string
 	// shallow leaves out the folders below scope.
 	shallow bool
+	// clash is set where the cause is another file in the same run.
+	clash bool
 }
 
 // noResults is the report of a runner that ended without writing one.

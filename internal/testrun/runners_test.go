@@ -102,8 +102,8 @@ func (p project) check(t *testing.T) {
 func TestRunners(t *testing.T) {
 	t.Parallel()
 	for name, tool := range map[string]string{
-		"pytest": "pytest", "pytest-crashes": "pytest", "pytest-commands": "pytest",
-		"go": "go", "node": "npm", "cargo": "cargo", "uninstalled": "git",
+		"pytest": "pytest", "pytest-crashes": "pytest", "pytest-commands": "pytest", "pytest-shared": "pytest",
+		"go": "go", "go-shared": "go", "node": "npm", "cargo": "cargo", "uninstalled": "git",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

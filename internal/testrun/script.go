@@ -3,7 +3,6 @@ package testrun
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 )
@@ -27,7 +26,12 @@ func (s *session) runScript(ctx context.Context, script string) (Outcome, error)
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome := ran.judgeScript(rewriter.named)
+	var outcome Outcome
+	if len(rewriter.steps) == 0 {
+		outcome = ran.judgeExitCode(Lacks(s.site, s.options.OwnPaths, ran.exit, ran.output))
+	} else {
+		outcome = ran.judgeScript(rewriter.named)
+	}
 	outcome.Runner = runnerName(rewriter.steps)
 	return outcome, nil
 }
@@ -40,9 +44,6 @@ func scriptEnv() []string {
 // judgeScript says what became of a whole command, and of the tests that it
 // names one by one.
 func (e *execution) judgeScript(named []Spec) Outcome {
-	if len(e.steps) == 0 {
-		return e.judgeExitCode()
-	}
 	outcome, _ := e.judge(Spec{})
 	if outcome.Status == Missing && len(e.unsound) == 0 {
 		outcome.Reason = "the command selected no test"
@@ -62,8 +63,9 @@ func (e *execution) judgeScript(named []Spec) Outcome {
 	return outcome
 }
 
-func (e *execution) judgeExitCode() Outcome {
-	switch cure := e.lacks(e.output); {
+// judgeExitCode is for a command without a known runner, given what it lacked, if anything.
+func (e *execution) judgeExitCode(cure string) Outcome {
+	switch {
 	case e.exit.TimedOut:
 		return Outcome{Status: TimedOut, Reason: e.tooSlow()}
 	case e.exit.Code == 0:
@@ -89,29 +91,4 @@ func (r *rewriter) adoptJUnit(script string) {
 	if slices.Equal(configured[:shared], written[:min(shared, len(written))]) {
 		r.steps = []step{{runner: junit, job: r.session.newJob(".")}}
 	}
-}
-
-// Mentions lists the tests that a command names by their paths, as far as can
-// be told without running it.
-func Mentions(script string, exists func(path string) bool) []Spec {
-	var specs []Spec
-	dir := "."
-	for _, c := range parseCalls(script) {
-		if to, ok := c.changesDir(dir); ok {
-			dir = to
-			continue
-		}
-		first := len(specs)
-		for _, word := range c.words[1:] {
-			file, name, _ := strings.Cut(strings.TrimSuffix(word, "/..."), "::")
-			isPath := name != "" || looksLikeTests(file) && path.Ext(file) != "" && !strings.ContainsAny(file, "*?=|$")
-			if file != "" && file[0] != '-' && (isPath || exists(path.Join(dir, file))) {
-				specs = append(specs, Spec{Path: path.Join(dir, file), Name: name})
-			}
-		}
-		if name := goRunName(c.words); name != "" && len(specs) == first+1 {
-			specs[first].Name = name
-		}
-	}
-	return specs
 }

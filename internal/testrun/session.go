@@ -40,18 +40,14 @@ type widener interface{ filterMayMiss() }
 type wholesale interface{ runsAll() }
 
 func (s *session) run(ctx context.Context, specs []Spec) (map[Spec]Outcome, error) {
-	var commands, selectors []Spec
-	for i, spec := range specs {
-		switch {
-		case slices.Contains(specs[:i], spec):
-		case spec.Command != "":
-			commands = append(commands, spec)
-		default:
-			selectors = append(selectors, spec)
+	var unique []Spec
+	for _, spec := range specs {
+		if !slices.Contains(unique, spec) {
+			unique = append(unique, spec)
 		}
 	}
 
-	batches, outcomes := s.plan(selectors)
+	batches, outcomes := s.plan(unique)
 	for _, b := range batches {
 		err := s.settle(ctx, b, func(p part, outcome Outcome) {
 			outcome.Runner = b.runner.name()
@@ -61,7 +57,10 @@ func (s *session) run(ctx context.Context, specs []Spec) (map[Spec]Outcome, erro
 			return nil, err
 		}
 	}
-	for _, spec := range commands {
+	for _, spec := range unique {
+		if spec.Command == "" || slices.Contains([]Status{Passed, Failed, TimedOut}, outcomes[spec].Status) {
+			continue
+		}
 		outcome, err := s.runScript(ctx, spec.Command)
 		if err != nil {
 			return nil, err
@@ -92,6 +91,10 @@ func (s *session) settle(ctx context.Context, b batch, settled func(part, Outcom
 	var open []part
 	for _, p := range b.parts {
 		outcome, sure := ran.judge(p.Spec)
+		if p.whole.Command != "" {
+			settled(p, p.ofCommand(outcome, sure))
+			continue
+		}
 		missed := mayMiss && outcome.Status == Missing
 		if (!sure || missed) && !indivisible && len(b.parts) > 1 {
 			open = append(open, p)
@@ -201,7 +204,7 @@ func runnerName(steps []step) string {
 
 // worstFirst orders the statuses for a spec that spans projects: that one of
 // them has nothing to run does not count against the others.
-var worstFirst = []Status{Failed, TimedOut, Broken, NotInstalled, Passed, Skipped, Missing, ""}
+var worstFirst = []Status{Failed, TimedOut, unfinished, Broken, NotInstalled, Passed, Skipped, Missing, ""}
 
 func combine(a, b Outcome) Outcome {
 	if slices.Index(worstFirst, b.Status) < slices.Index(worstFirst, a.Status) {

@@ -48,6 +48,41 @@ func parseCalls(script string) []call {
 	return calls
 }
 
+// soleCall returns the words of a script that is one call and no more, apart
+// from a cd before it, and the folder that it runs in.
+func soleCall(script string) (dir string, words []string) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil || len(file.Stmts) != 1 {
+		return "", nil
+	}
+	literal := true
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case nil, *syntax.File, *syntax.CallExpr, *syntax.Word, *syntax.SglQuoted, *syntax.DblQuoted:
+		case *syntax.Stmt:
+			literal = literal && !node.Negated && !node.Background
+		case *syntax.BinaryCmd:
+			literal = literal && node.Op == syntax.AndStmt
+		case *syntax.Lit:
+			literal = literal && !strings.Contains(node.Value, `\`)
+		default:
+			literal = false
+		}
+		return literal
+	})
+	calls := parseCalls(script)
+	if !literal || len(calls) == 0 {
+		return "", nil
+	}
+	dir = "."
+	for _, c := range calls[:len(calls)-1] {
+		if dir, literal = c.changesDir(dir); !literal {
+			return "", nil
+		}
+	}
+	return dir, calls[len(calls)-1].words
+}
+
 func spanOf(node syntax.Node) span { return span{int(node.Pos().Offset()), int(node.End().Offset())} }
 
 // unquoted is a word without its quotes. Expansions stay as they are written.

@@ -51,7 +51,8 @@ const (
 	// ExitedZero is a command that succeeded but that no runner reported on.
 	ExitedZero Status = "exited zero"
 
-	// unfinished is a test that started and never ended.
+	// unfinished is a test that started and never ended, or a command that a
+	// shared run left open.
 	unfinished Status = "unfinished"
 )
 

@@ -8,7 +8,9 @@ import (
 
 	"github.com/org/checkpoint-action/internal/change"
 	"github.com/org/checkpoint-action/internal/cleancopy"
+	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/syntax"
 	"github.com/org/checkpoint-action/internal/testindex"
 	"github.com/org/checkpoint-action/internal/testrun"
@@ -26,14 +28,19 @@ func (e supportEdit) isNew() bool { return e.Old.Kind == git.Absent }
 func (t *Trial) supportEdits(specs []testrun.Spec) []supportEdit {
 	var scripts []string
 	for _, spec := range specs {
-		scripts = append(scripts, commandFiles(spec.Command)...)
+		scripts = append(scripts, testrun.Inputs(spec.Command)...)
 	}
+	// These also describe the product, so only their runner's part counts, as a harness.
+	scripts = slices.DeleteFunc(scripts, func(name string) bool {
+		return slices.Contains([]string{"package.json", "go.mod", "Cargo.toml", "pom.xml"}, path.Base(name))
+	})
+	isSetup := testindex.SetupFiles(t.Change)
 	var edits []supportEdit
 	for _, d := range t.Change.Diff {
 		_, restored := t.protection.restored[d.Old.Path]
-		harness := testindex.IsHarness(t.Change, d)
-		supports := testindex.IsSupport(d.Path()) || testindex.IsSupport(d.Old.Path) ||
-			(slices.Contains(scripts, d.Old.Path) || testindex.IsTestHelper(d.Path())) && !t.isProduct(d.Path())
+		harness := testindex.IsHarness(t.Change, d) || isSetup(d.Old.Path) && !t.isProduct(d.Path())
+		serves := slices.Contains(scripts, d.Old.Path) || testindex.IsTestHelper(d.Path()) || t.isExpectation(d.Old.Path, specs)
+		supports := testindex.IsSupport(d.Path()) || testindex.IsSupport(d.Old.Path) || serves && !t.isProduct(d.Path())
 		if !restored && d.Old.Kind != git.Submodule && (harness || supports) {
 			edits = append(edits, supportEdit{Change: d, harness: harness})
 		}
@@ -49,14 +56,18 @@ func (t *Trial) isProduct(name string) bool {
 	})
 }
 
-// commandFiles lists the files that a command may take its orders from.
-func commandFiles(command string) []string {
-	recipes := map[string]string{"make": "Makefile", "just": "justfile", "tox": "tox.ini", "nox": "noxfile.py", "rake": "Rakefile"}
-	var files []string
-	for _, word := range strings.Fields(command) {
-		files = append(files, cmp.Or(recipes[word], path.Clean(strings.Trim(word, `"';()`))))
+// isExpectation reports whether a file outside the test folders holds what a
+// named test expects, by its name and by that test's mention of it.
+func (t *Trial) isExpectation(name string, specs []testrun.Spec) bool {
+	hints := []string{"cases", "expected", "golden", "fixture", "fixtures", "snapshot", "vectors", "baseline"}
+	if filekind.IsCode(name) || !slices.ContainsFunc(names.Words(name), func(word string) bool { return slices.Contains(hints, word) }) {
+		return false
 	}
-	return files
+	return slices.ContainsFunc(specs, func(spec testrun.Spec) bool {
+		return slices.ContainsFunc(testindex.Files(t.Change, spec), func(file *change.File) bool {
+			return strings.Contains(file.Text(), path.Base(name))
+		})
+	})
 }
 
 // baseOverlay puts the tests back as the base had them: whole files, or else

@@ -70,6 +70,23 @@ func (c *cut) add(f function, tests string) {
 	}
 }
 
+// addHelpers also takes out the changed functions that an old body would call
+// in its file, unless a task claims them. The work may lie there.
+func (c *cut) addHelpers(claimed map[*syntax.Definition]bool, tests string) {
+	for i := 0; i < len(c.functions); i++ {
+		file, old := c.functions[i].file, c.functions[i].before()
+		if old == nil {
+			continue
+		}
+		for _, definition := range testindex.Worked(&locate.Code{File: file, Whole: true}) {
+			helper := function{file: file, definition: definition}
+			if !claimed[definition] && holdsWord(string(old.BodySource()), definition.Name) && helper.before() != nil {
+				c.add(helper, tests)
+			}
+		}
+	}
+}
+
 // editsLooseCode reports whether the change edits statements of an old file
 // that belong to no definition, such as the wiring of a route.
 func editsLooseCode(file *change.File) bool {

@@ -84,7 +84,7 @@ func (t *Trial) runProtected(ctx context.Context, specs []testrun.Spec) (map[tes
 func (t *Trial) failsWithoutAdditions(spec testrun.Spec, outcome testrun.Outcome) bool {
 	switch outcome.Status {
 	case testrun.Failed:
-		return len(outcome.Cases) > 0 || !slices.ContainsFunc(commandFiles(spec.Command), t.isWithheld)
+		return len(outcome.Cases) > 0 || !slices.ContainsFunc(testrun.Inputs(spec.Command), t.isWithheld)
 	case testrun.TimedOut, testrun.Broken:
 		return !t.isWithheld(outcome.BrokenAt)
 	default:

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/org/checkpoint-action/internal/syntax"
 	"github.com/org/checkpoint-action/internal/testindex"
 	"github.com/org/checkpoint-action/internal/testrun"
 )
@@ -32,6 +33,14 @@ type subject struct {
 }
 
 func (t *Trial) proveByRemoval(ctx context.Context, tasks []Task, results []Result) error {
+	claimed := map[*syntax.Definition]bool{}
+	for _, task := range tasks {
+		for _, code := range task.Code {
+			for _, definition := range testindex.Worked(code) {
+				claimed[definition] = true
+			}
+		}
+	}
 	var subjects []subject
 	for i, task := range tasks {
 		if len(task.Code) == 0 || len(task.Specs) == 0 || slices.ContainsFunc(results[i].Tests, func(test Test) bool {
@@ -41,6 +50,7 @@ func (t *Trial) proveByRemoval(ctx context.Context, tasks []Task, results []Resu
 		}
 		source := t.sourceOf(results[i].Tests)
 		if c := cutOf(task.Code, source, t.protection.restored); len(c.functions) > 0 {
+			c.addHelpers(claimed, source)
 			subjects = append(subjects, subject{cut: c, specs: task.Specs, source: source, removal: &results[i].Removal})
 		}
 	}

@@ -124,21 +124,40 @@ func (t *Trial) noteCheckoutImports(tests map[testrun.Spec]*Test) {
 	}
 }
 
+// CheckResult is what became of a configured check.
+type CheckResult struct {
+	testrun.Record
+	// Lacks says what to install, where the check failed for want of it.
+	Lacks string
+}
+
 // Check runs a configured check in a copy of its own, which no test and no
 // other check has changed.
-func (t *Trial) Check(ctx context.Context, check config.Check) (testrun.Record, error) {
+func (t *Trial) Check(ctx context.Context, check config.Check) (CheckResult, error) {
 	if err := t.freshCopy(ctx); err != nil {
-		return testrun.Record{}, err
+		return CheckResult{}, err
 	}
 	if err := t.copy.Lay(t.protection.strict()); err != nil {
-		return testrun.Record{}, err
+		return CheckResult{}, err
 	}
 	defer t.announce(fmt.Sprintf("running the check %q", check.Name))()
 	output := &testrun.Capture{Limit: testrun.MaxOutput}
-	exit, err := t.copy.Site(check.Grants).Exec(ctx, testrun.Command{Script: check.Run, Dir: ".", Timeout: check.Timeout(), Output: output})
+	site := t.copy.Site(check.Grants)
+	exit, err := site.Exec(ctx, testrun.Command{Script: check.Run, Dir: ".", Timeout: check.Timeout(), Output: output})
 	record := testrun.Record{Runner: check.Name, Command: check.Run, Dir: ".", Exit: exit, Output: output.String()}
 	t.Runs = append(t.Runs, Run{Purpose: ForCheck, Record: record})
-	return record, err
+	return CheckResult{Record: record, Lacks: testrun.Lacks(site, t.ownPaths(), exit, record.Output)}, err
+}
+
+// ownPaths lists the files that the repository had, or that tasks say it has.
+func (t *Trial) ownPaths() []string {
+	paths := slices.Clone(t.OwnPaths)
+	for _, d := range t.Change.Diff {
+		if d.Old.Path != "" && d.Old.Path != d.New.Path {
+			paths = append(paths, d.Old.Path)
+		}
+	}
+	return paths
 }
 
 func (t *Trial) freshCopy(ctx context.Context) (err error) {
@@ -158,14 +177,11 @@ func (t *Trial) run(ctx context.Context, purpose Purpose, overlay cleancopy.Over
 		return nil, err
 	}
 	options := testrun.Options{
-		Timeout: t.Config.Tests.Timeout(), Retry: true, OwnPaths: slices.Clone(t.OwnPaths),
+		Timeout: t.Config.Tests.Timeout(), Retry: true, OwnPaths: t.ownPaths(),
 		JUnit: testrun.JUnit{Command: t.Config.Tests.Command, Reports: t.Config.Tests.JUnit},
 	}
 	if purpose == ForRemoval {
 		options.Timeout, options.Retry = min(options.Timeout, t.removalTimeout()), false
-	}
-	for _, entry := range t.Change.Deleted.Entries {
-		options.OwnPaths = append(options.OwnPaths, entry.Path)
 	}
 
 	done := func() {}
