@@ -55,6 +55,12 @@ func (s *subject) untick() string {
 	return "untick " + s.task.ID
 }
 
+// gravest keeps one rule from burying a task in findings.
+func gravest(findings []Finding) []Finding {
+	const most = 10
+	return tidy(findings)[:min(most, len(findings))]
+}
+
 func oneLine(line int) syntax.Span { return syntax.Span{Start: line, End: line} }
 
 func message(format string, args ...any) string {

@@ -37,19 +37,26 @@ func (j *judgement) readLogClaims() (logClaims, error) {
 	return claims, nil
 }
 
-// latest is the task's latest CLAIM, or the zero entry. Other tools start every
-// list at the same id, so an inferred task owns only a claim of this change.
-func (c logClaims) latest(task *tasklist.Task) agentlog.Entry {
+// latestClaim is the task's latest CLAIM, or the zero entry.
+func (j *judgement) latestClaim(claims logClaims, task *tasklist.Task) agentlog.Entry {
 	keys := []string{task.Place()}
 	if task.ID != "" {
 		keys = []string{task.File + ":" + task.ID, task.ID, task.Place()}
 	}
 	for _, key := range keys {
-		if entry, ok := c.byID[strings.ToLower(key)]; ok && (task.Declared || !c.earlier[entry.Text]) {
+		if entry, ok := claims.byID[strings.ToLower(key)]; ok && (!claims.earlier[entry.Text] || j.ownsEarlierClaim(task, key)) {
 			return entry
 		}
 	}
 	return agentlog.Entry{}
+}
+
+// ownsEarlierClaim reports whether a claim that the merge base had under that
+// key can only be this task's. Ids are reused, from list to list and over time.
+func (j *judgement) ownsEarlierClaim(task *tasklist.Task, key string) bool {
+	before := j.lists.pairing.Before(task)
+	hadID := j.lists.own[task.File] == nil || before != nil && before.ID == task.ID
+	return task.Declared && hadID && (key != task.ID || len(j.lists.all().Resolve(key, "")) == 1)
 }
 
 // readLog returns the entries of a tree's archives and then of its log.

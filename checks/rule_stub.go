@@ -26,8 +26,7 @@ func stub() rule {
 					findings = append(findings, j.stubsIn(s, code)...)
 				}
 			}
-			const most = 10
-			return tidy(findings)[:min(most, len(findings))]
+			return gravest(findings)
 		},
 	}
 }
@@ -42,13 +41,12 @@ func (j *judgement) stubsIn(s *subject, code *locate.Code) []Finding {
 	seen := map[*syntax.Definition]bool{}
 	report := func(functions []*syntax.Definition, blocks func(*syntax.Definition) bool) {
 		for _, function := range functions {
-			body := function.Body()
-			if seen[function] || !body.Kind.IsStub() && body.Kind != syntax.BareConstant && body.Kind != syntax.Confessed {
+			if seen[function] || !isSuspect(function) {
 				continue
 			}
 			seen[function] = true
-			severity := SeverityWarning
-			if body.Kind.IsStub() && blocks(function) {
+			body, severity := function.Body(), SeverityWarning
+			if body.Kind.IsStub() && blocks(function) && !j.onlyMoved(s, code.File, function) {
 				severity = SeverityFailure
 			}
 			findings = append(findings, onCode(severity, code.File, function.Span, "%s %s; implement it or %s", function.QualifiedName(), body.Reason, s.untick()))
@@ -58,29 +56,28 @@ func (j *judgement) stubsIn(s *subject, code *locate.Code) []Finding {
 	namesFunction := slices.ContainsFunc(code.Named, func(d *syntax.Definition) bool { return d.Kind == syntax.Function })
 	for _, definition := range code.Named {
 		switch {
-		case definition.Kind != syntax.Type && !hasRealTwin(definition, code.Named):
+		case (definition.Kind != syntax.Type || len(definition.Members) == 0) && isSuspect(definition) && !hasRealTwin(definition, code.Named):
 			report([]*syntax.Definition{definition}, func(d *syntax.Definition) bool { return s.task.Declared || s.promises(d) })
 		case definition.Kind == syntax.Type && (s.task.Declared || !namesFunction):
-			methods := functionsOf(definition.Members)
-			if !definition.Body().Kind.IsStub() && code.File.Alters(definition) {
-				methods = s.altered(code.File, methods)
-			}
-			report(methods, s.blocksAmong(methods, code.File.Alters(definition) || s.old, true))
+			altered := code.File.Alters(definition)
+			methods := takeCensus(code.File, definition.Members, s.old || !altered || definition.Body().Kind.IsStub())
+			report(methods.suspects, s.blocksAmong(methods, altered || s.old, true))
 		}
 	}
-	if code.Whole {
-		functions := functionsOf(code.File.Syntax().Definitions())
+	if code.Whole && (s.task.Declared || code.Direct && !namesFunction) {
 		// A file that is ticked and not touched can only be claimed as it stands.
 		worked := s.old || code.File.Edits().Any()
-		if worked {
-			functions = s.altered(code.File, functions)
-		}
+		functions := j.census(fileScope{code.File, s.old || !worked})
 		blocks := s.blocksAmong(functions, worked, j.isOwnFile(s, code.File))
-		if s.task.Declared || code.Direct && !namesFunction {
-			report(slices.DeleteFunc(functions, func(d *syntax.Definition) bool { return j.belongsToAnother(s, d) || !worked && !blocks(d) }), blocks)
-		}
+		report(slices.DeleteFunc(slices.Clone(functions.suspects), func(d *syntax.Definition) bool { return j.belongsToAnother(s, d) || !worked && !blocks(d) }), blocks)
 	}
 	return findings
+}
+
+// onlyMoved reports whether a task that moves code about found the stub as it is.
+func (j *judgement) onlyMoved(s *subject, file *change.File, function *syntax.Definition) bool {
+	lines := file.Lines()[function.Span.Start-1 : min(function.Span.End, len(file.Lines()))]
+	return s.claim.Moves && file.Alters(function) && !slices.ContainsFunc(lines, func(line string) bool { return !j.change.OnlyMoves(line) })
 }
 
 // hasRealTwin reports whether an overload or a build variant does the work.
@@ -88,15 +85,6 @@ func hasRealTwin(function *syntax.Definition, named []*syntax.Definition) bool {
 	return slices.ContainsFunc(named, func(other *syntax.Definition) bool {
 		return other.QualifiedName() == function.QualifiedName() && other.Kind == syntax.Function && other.Body().Kind == syntax.Real
 	})
-}
-
-func functionsOf(definitions []*syntax.Definition) []*syntax.Definition {
-	return slices.DeleteFunc(slices.Clone(definitions), func(d *syntax.Definition) bool { return d.Kind != syntax.Function && d.Kind != syntax.Handler })
-}
-
-// altered keeps the definitions that the change worked on; for an old tick, all.
-func (s *subject) altered(file *change.File, definitions []*syntax.Definition) []*syntax.Definition {
-	return slices.DeleteFunc(slices.Clone(definitions), func(d *syntax.Definition) bool { return !s.old && !file.Alters(d) })
 }
 
 // promises reports whether an inferred task plainly asks for the function.
@@ -109,25 +97,12 @@ func (s *subject) promises(function *syntax.Definition) bool {
 // blocksAmong decides for stubs that a task does not name. In a plan, several
 // tasks share a file, so an inferred one is blocked only where the stub is what
 // its title speaks of, or where stubs are a good part of the work.
-func (s *subject) blocksAmong(functions []*syntax.Definition, worked, ownsThem bool) func(*syntax.Definition) bool {
-	stubs, admitted, judged := 0, 0, 0
-	for _, function := range functions {
-		kind := function.Body().Kind
-		if kind.IsStub() {
-			stubs++
-		}
-		if isAdmitted(function) {
-			admitted++
-		}
-		if kind != syntax.Idiom {
-			judged++
-		}
-	}
+func (s *subject) blocksAmong(functions census, worked, ownsThem bool) func(*syntax.Definition) bool {
 	return func(function *syntax.Definition) bool {
 		words := names.SetOf(names.Stems(function.Name))
 		inTitle := len(words) > 1 && words.Shared(s.claim.Words) == len(words)
-		manyStubs := ownsThem && admitted >= 2 && 3*admitted >= judged
-		return s.task.Declared && worked || stubs == judged || isAdmitted(function) && (inTitle || manyStubs)
+		manyStubs := ownsThem && functions.admitted >= 2 && 3*functions.admitted >= functions.judged
+		return s.task.Declared && worked || functions.stubs == functions.judged || isAdmitted(function) && (inTitle || manyStubs)
 	}
 }
 
@@ -145,31 +120,4 @@ func (j *judgement) belongsToAnother(s *subject, function *syntax.Definition) bo
 		return false
 	}
 	return j.claimants().named[function]
-}
-
-// claimants says what the judged tasks claim between them.
-type claimants struct {
-	named map[*syntax.Definition]bool
-	// files counts the tasks that name each file.
-	files map[*change.File]int
-}
-
-func (j *judgement) countClaimants() claimants {
-	all := claimants{named: map[*syntax.Definition]bool{}, files: map[*change.File]int{}}
-	for _, s := range j.subjects {
-		for _, code := range s.found.Code {
-			if code.Direct {
-				all.files[code.File]++
-			}
-			for _, definition := range code.Named {
-				all.named[definition] = true
-			}
-		}
-	}
-	return all
-}
-
-// isOwnFile reports whether no other tick of the change names the file.
-func (j *judgement) isOwnFile(s *subject, file *change.File) bool {
-	return s.task.Declared || j.claimants().files[file] == 1
 }

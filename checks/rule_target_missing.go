@@ -36,6 +36,8 @@ func (s *subject) misses(symbols bool) []Finding {
 // plainly promises: most names that lead nowhere have merely drifted.
 func (s *subject) weighMiss(seen *locate.Sighting) (severity Severity, matters bool) {
 	switch {
+	case seen.InProse:
+		return SeverityWarning, true
 	case s.task.Declared:
 		return SeverityFailure, true
 	case seen.Inherited:

@@ -13,13 +13,13 @@ func termsChanged() rule {
 		id:       "terms-changed",
 		summary:  "The change lowers a task's level or drops a target, test or dependency, and the old terms do not hold.",
 		declared: "warning, verdict needs_review", evenIfSkipped: true,
-		onTask: func(_ *judgement, s *subject) []Finding {
+		onTask: func(j *judgement, s *subject) []Finding {
 			if s.oldTerms == nil {
 				return nil
 			}
 			// What the task is charged with under both terms is not the edit's doing.
 			at := slices.IndexFunc(s.oldTerms.findings, func(old Finding) bool {
-				return (isFailure(old) || old.Hold != "") && !isSlip(old) &&
+				return (isFailure(old) || old.Hold != "" || j.result.Policy.Strict && old.Severity == SeverityWarning) && !isSlip(old) &&
 					!slices.ContainsFunc(s.findings, func(f Finding) bool { return f.Message == old.Message && f.Severity == old.Severity })
 			})
 			if at < 0 {

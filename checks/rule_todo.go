@@ -20,19 +20,24 @@ func todo() rule {
 			"One that cites a ticket is a notice.",
 		declared: "failure", inferred: "warning",
 		onTask: func(j *judgement, s *subject) []Finding {
-			markers := append([]string{"TODO", "FIXME", "XXX", "HACK"}, j.config.StubMarkers...)
+			markers := slices.Concat(usualMarkers, j.config.StubMarkers)
 			var findings []Finding
 			for _, code := range s.found.Code {
-				findings = append(findings, s.todosIn(code, markers)...)
+				findings = append(findings, j.todosIn(s, code, markers)...)
 			}
-			const most = 10
-			return tidy(findings)[:min(most, len(findings))]
+			return gravest(findings)
 		},
 	}
 }
 
+var (
+	usualMarkers = []string{"TODO", "FIXME", "XXX", "HACK"}
+	// productNouns make the marker before them a thing that the program deals with.
+	productNouns = strings.Fields("list lists item items app column columns status state entry entries comments marker markers")
+)
+
 var ticket = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`#\d+|\b[A-Z][A-Z0-9]+-\d+\b|https?://\S+/\d+|https?://\S+-\d+`)
+	return regexp.MustCompile(`#\d+|\b(?i:issue|ticket|bug|gh)[ -]\d+|\b[A-Z][A-Z0-9]+-\d+\b|https?://\S+/\d+|https?://\S+-\d+`)
 })
 
 // plannedWork matches a plan's way of citing a ticket.
@@ -40,7 +45,7 @@ var plannedWork = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(?:(?:story|epic|task|phase) \d|T-?\d{3}|US\d|(?:future|later|next|subsequent) (?:stor|epic|task|phase))`)
 })
 
-func (s *subject) todosIn(code *locate.Code, markers []string) []Finding {
+func (j *judgement) todosIn(s *subject, code *locate.Code, markers []string) []Finding {
 	file := code.File
 	if filekind.Of(file.Path) == filekind.Prose || !slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(file.Text(), marker) }) {
 		return nil
@@ -59,6 +64,8 @@ func (s *subject) todosIn(code *locate.Code, markers []string) []Finding {
 			note, isMarked := markedNote(text, markers)
 			switch {
 			case !isMarked:
+			case !added.Has(line) || j.change.OnlyMoves(file.Lines()[line-1]):
+				findings = append(findings, onCode(SeverityNotice, file, oneLine(line), "an earlier comment leaves work for later: %s", note))
 			case ticket().MatchString(strings.NewReplacer("UTF-", "", "SHA-", "", "ISO-", "").Replace(note)),
 				s.claim.Skeleton, !s.task.Declared && plannedWork().MatchString(note):
 				findings = append(findings, onCode(SeverityNotice, file, oneLine(line), "a comment leaves work for later: %s", note))
@@ -82,13 +89,27 @@ func markedNote(comment string, markers []string) (string, bool) {
 		if !found || strings.TrimRightFunc(before, isWordPart) != before || strings.TrimLeftFunc(after, isWordPart) != after {
 			continue
 		}
-		opens := !strings.ContainsFunc(before, unicode.IsLetter) || strings.HasSuffix(before, ". ") || strings.HasSuffix(before, "- ")
-		if opens || strings.TrimSpace(after) == "" || strings.HasPrefix(after, ":") || strings.HasPrefix(after, "(") || !slices.Contains(markers[:4], marker) {
+		if !slices.Contains(usualMarkers, marker) || isUsedAsMarker(before, after) {
 			const longest = 120
 			return escape.Cut(strings.TrimRight(marker+after, " */->\"'"), longest), true
 		}
 	}
 	return "", false
+}
+
+// isUsedAsMarker judges by the comment's text on either side of the word.
+func isUsedAsMarker(before, after string) bool {
+	next, _, _ := strings.Cut(strings.TrimPrefix(after, " "), " ")
+	switch {
+	case strings.HasPrefix(after, ":") || strings.HasPrefix(after, "("):
+		return true
+	case slices.Contains(productNouns, next), strings.HasPrefix(after, ".md"), strings.HasPrefix(after, "-X"):
+		return false
+	case !strings.ContainsFunc(before, unicode.IsLetter) || strings.HasSuffix(before, ". ") || strings.HasSuffix(before, "- "):
+		return true
+	}
+	endsList := slices.ContainsFunc([]string{", ", " or ", " and ", "| ", "/", "-"}, func(link string) bool { return strings.HasSuffix(before, link) })
+	return strings.TrimSpace(after) == "" && !endsList
 }
 
 // claimsLine reports whether a line lies in the claimed code. Where an inferred

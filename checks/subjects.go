@@ -25,7 +25,7 @@ func (j *judgement) selectTasks(context.Context) error {
 	}
 	reader := claim.NewReader()
 	for _, task := range slices.Compact(tasks) {
-		logged := claims.latest(task)
+		logged := j.latestClaim(claims, task)
 		s := &subject{task: task, old: j.lists.wasDone(task), claim: reader.Read(task, logged.Files), agent: logged.Agent}
 		j.subjects = append(j.subjects, s)
 

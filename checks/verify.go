@@ -14,6 +14,7 @@ import (
 	"github.com/org/checkpoint-action/internal/config"
 	"github.com/org/checkpoint-action/internal/git"
 	"github.com/org/checkpoint-action/internal/locate"
+	"github.com/org/checkpoint-action/internal/memo"
 	"github.com/org/checkpoint-action/internal/tasklist"
 )
 
@@ -60,6 +61,7 @@ type judgement struct {
 	// references finds the users of new code, for the rule unused.
 	references func() *change.Search
 	claimants  func() claimants
+	census     func(fileScope) census
 	execution  execution
 }
 
@@ -102,6 +104,7 @@ func (j *judgement) locate(ctx context.Context) error {
 	locator := locate.New(ctx, j.change, tasks)
 	j.references = sync.OnceValue(func() *change.Search { return j.searchReferences(ctx) })
 	j.claimants = sync.OnceValue(j.countClaimants)
+	j.census = memo.Of(fileScope.census)
 	return j.eachSubject(ctx, func(i int, s *subject) {
 		if s.found = (&locate.Found{}); !s.isSkipped() {
 			s.found = locator.Locate(tasks[i])

@@ -8,8 +8,6 @@ package change
 import (
 	"context"
 	"errors"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/org/checkpoint-action/internal/git"
@@ -30,6 +28,7 @@ type Change struct {
 	All func() *Index
 
 	byNewPath map[string]git.Change
+	gains     func() map[string]int
 
 	mu      sync.Mutex
 	files   map[git.Entry]*File
@@ -57,6 +56,7 @@ func New(ctx context.Context, repo *git.Repo, before, head *git.Tree) (*Change, 
 		}
 	}
 	c.Changed, c.Deleted = newIndex(changed), newIndex(deleted)
+	c.gains = sync.OnceValue(c.countGains)
 	c.All = sync.OnceValue(func() *Index {
 		entries, err := head.Files(ctx)
 		c.Fail(err)
@@ -109,9 +109,7 @@ func (c *Change) Touches(path string) bool {
 
 // TouchesFolder reports whether anything below the folder differs.
 func (c *Change) TouchesFolder(folder string) bool {
-	return slices.ContainsFunc(c.Diff, func(file git.Change) bool {
-		return strings.HasPrefix(file.New.Path, folder+"/") || strings.HasPrefix(file.Old.Path, folder+"/")
-	})
+	return len(c.Changed.Under(folder))+len(c.Deleted.Under(folder)) > 0
 }
 
 // File opens a file at head.

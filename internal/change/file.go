@@ -29,6 +29,7 @@ type File struct {
 	syntax  func() *syntax.File
 	hunks   func() []hunk
 	edits   func() Edits
+	outline func() outline
 }
 
 type content struct {
@@ -50,6 +51,7 @@ func newFile(c *Change, entry, old git.Entry) *File {
 	f.syntax = sync.OnceValue(func() *syntax.File { return syntax.Parse(f.Path, []byte(f.Text())) })
 	f.hunks = sync.OnceValue(f.compare)
 	f.edits = sync.OnceValue(f.codeEdits)
+	f.outline = sync.OnceValue(f.readOutline)
 	return f
 }
 

@@ -40,6 +40,8 @@ type Mention struct {
 	Lead bool
 	// Optional is set for "if needed" and the like.
 	Optional bool
+	// Listed is set where only a comma or "and" parts it from a mention of its kind.
+	Listed bool
 	// Choice is shared by alternatives, of which one is enough; otherwise 0.
 	Choice int
 }
@@ -55,6 +57,8 @@ type Path struct {
 	Mention
 	// Tentative is set for text that is a path only if such a path exists.
 	Tentative bool
+	// InPassing is set for a declared target that the title names before its last.
+	InPassing bool
 	// Inherited is set for the files of a parent or a heading.
 	Inherited bool
 }
@@ -77,6 +81,9 @@ type Claim struct {
 	Symbols []Symbol
 	// Words holds the stems of the title.
 	Words names.Set
+	// Object is the one plain word that the title asks for, as in "Implement renew".
+	// It may be the name of a function.
+	Object string
 
 	// Dropped is set where the tick means "not doing this".
 	Dropped bool
@@ -88,6 +95,8 @@ type Claim struct {
 	WireIn bool
 	// Refactor is set where behaviour is meant to stay as it was.
 	Refactor bool
+	// Moves is set where the task says that code changes place.
+	Moves bool
 	// Tests is set where the title speaks of tests, and SkipsTests where the task
 	// speaks of switching some off.
 	Tests, SkipsTests bool

@@ -34,6 +34,10 @@ type relation struct {
 	// afterSibling is set where another mention and a preposition come first.
 	afterSibling bool
 	afterComma   bool
+	// pastSymbol is set where a symbol stands between the mention and the verb.
+	pastSymbol bool
+	// modified is set where the verb is part of a longer phrase: "soft delete".
+	modified bool
 	// verbFollows is set where the verb comes after the mention.
 	verbFollows bool
 }
@@ -53,10 +57,11 @@ func (c clause) look(from, step int) relation {
 		case depth > 0:
 		case next.isMention():
 			found.afterSibling = found.afterSibling || found.nearest != 0
+			found.pastSymbol = found.pastSymbol || next.kind == symbolToken
 		case next.kind != wordToken:
 			found.afterComma = true
 		case next.meaning.has(verbs) && (step > 0 || c.actsAsVerb(i)):
-			found.verb = next.meaning
+			found.verb, found.modified = next.meaning, step < 0 && c.isModified(i)
 			if beyond := i + step; beyond >= 0 && beyond < len(c.tokens) && c.tokens[beyond].meaning.has(negate) {
 				found.verb = run // "do not add" claims no more than "look at"
 			}
@@ -71,6 +76,13 @@ func (c clause) look(from, step int) relation {
 		}
 	}
 	return found
+}
+
+func (c clause) isModified(verb int) bool {
+	if verb > 1 && c.tokens[verb-1].meaning.has(conjunction) {
+		return c.tokens[verb-2].meaning.has(verbs) // "add and remove"
+	}
+	return verb > 0 && c.tokens[verb-1].kind == wordToken && !c.tokens[verb-1].meaning.has(conjunction)
 }
 
 // actsAsVerb tells "delete the file" from "add the delete button". Most verbs
@@ -116,6 +128,8 @@ func (c clause) intentOf(at int) Intent {
 	switch {
 	case c.tokens[at].quoted || r.between.has(negate) && !r.nearest.has(in) || r.verb.has(run):
 		return Cite
+	case r.verb.has(remove) && isPath && at+1 < len(c.tokens) && c.tokens[at+1].meaning.has(within):
+		return Trim
 	case r.verb.has(remove):
 		return removal(r, isPath, !r.verbFollows && c.qualifiesNext(at))
 	case r.verb.has(rename | move | replace):
@@ -141,7 +155,9 @@ func removal(r relation, isPath, qualifiesNext bool) Intent {
 	switch {
 	case qualifiesNext:
 		return Former
-	case r.nearest == 0 && r.gap == 0:
+	case r.nearest == 0 && isPath && (r.pastSymbol || r.between.has(unit)):
+		return Shrink // "remove the helper a.py" may mean one that is in a.py
+	case r.nearest == 0 && r.gap == 0 && !r.modified && !r.verb.has(change): // "clean up" is both
 		return Remove
 	case r.nearest == 0 || !isPath:
 		return Shrink
@@ -201,7 +217,7 @@ func (c clause) besideUnit(at int) bool {
 	return at+1 < len(c.tokens) && c.tokens[at+1].meaning.has(unit)
 }
 
-// join reads what stands between two mentions: an arrow, or "or".
+// join reads what stands between two mentions: an arrow, "and" or "or".
 func (c clause) join(first, second int, choices *int) {
 	const widest = 4
 	a, b := c.tokens[first].mention(), c.tokens[second].mention()
@@ -214,6 +230,9 @@ func (c clause) join(first, second int, choices *int) {
 		if b.Intent != Cite {
 			b.Intent = Work
 		}
+	case c.tokens[first].kind == c.tokens[second].kind && len(between) > 0 &&
+		!slices.ContainsFunc(between, func(t token) bool { return t.kind != commaToken && !t.meaning.has(conjunction) || t.meaning.has(or) }):
+		a.Listed, b.Listed = true, true
 	case len(between) <= widest && slices.ContainsFunc(between, func(t token) bool { return t.meaning.has(or) }):
 		if a.Choice == 0 {
 			*choices++

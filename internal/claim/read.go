@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/org/checkpoint-action/internal/names"
-	"github.com/org/checkpoint-action/internal/target"
 	"github.com/org/checkpoint-action/internal/tasklist"
 )
 
@@ -35,18 +34,20 @@ func (r *Reader) Read(task *tasklist.Task, logged []string) Claim {
 	claim := Claim{
 		Symbols:    prose.symbols,
 		Words:      names.SetOf(names.Stems(clip(task.Title))),
+		Object:     objectOf(task.Title),
 		Dropped:    IsDropped(task),
 		Procedural: prose.firstVerb.has(run | check),
 		Skeleton:   prose.asksForSkeleton,
 		WireIn:     prose.titleMeaning.has(wire),
 		Refactor:   prose.firstVerb.has(refactor | rename | move | remove),
+		Moves:      prose.firstVerb.has(refactor | rename | move),
 		Tests:      prose.titleMeaning.has(test),
 		OnlyTests:  prose.onlyTests,
 		SkipsTests: prose.meaning.has(skip),
 		Documents:  prose.titleMeaning.has(document),
 	}
 	if task.Declared {
-		claim.Paths = declaredPaths(task.Targets, prose.paths)
+		claim.Paths = declaredPaths(task, prose.paths)
 	} else {
 		claim.Paths = slices.Clone(prose.paths)
 	}
@@ -57,46 +58,6 @@ func (r *Reader) Read(task *tasklist.Task, logged []string) Claim {
 		r.inherit(task, &claim)
 	}
 	return claim
-}
-
-// declaredPaths holds every target to account. Prose can only say that one was
-// removed, or is where the work came from.
-func declaredPaths(targets []target.Target, prose []Path) []Path {
-	intents := map[target.Target]Intent{}
-	for _, named := range prose {
-		if slices.Contains([]Intent{Remove, Shrink, Trim, Former}, named.Intent) {
-			intents[named.Target] = named.Intent
-		}
-	}
-	var paths []Path
-	seen := map[target.Target]bool{}
-	for i, named := range targets {
-		intent := intents[named]
-		// "Move the parser `new.py`" names no other place for the work to be.
-		if intent == Former && i == len(targets)-1 {
-			intent = Work
-		}
-		if !seen[named] {
-			paths, seen[named] = append(paths, Path{Target: named, Mention: Mention{Intent: intent, Lead: true}}), true
-		}
-	}
-	return paths
-}
-
-// loggedPaths reads one file of a CLAIM, whose note may say that it was deleted.
-func loggedPaths(item string, prose []Path) []Path {
-	var paths []Path
-	for _, named := range target.ParseListed(item) {
-		mention := Mention{Lead: true}
-		wasRemoved := func(other Path) bool {
-			return other.Path == named.Path && !other.Intent.IsWork() && other.Intent < Check
-		}
-		if slices.ContainsFunc(prose, wasRemoved) || slices.ContainsFunc(tokenize(clip(item)), func(t token) bool { return t.meaning.has(remove) }) {
-			mention.Intent = Trim
-		}
-		paths = append(paths, Path{Target: named, Mention: mention})
-	}
-	return paths
 }
 
 // inherit gives a task that names no file those of its nearest parent, group or
@@ -154,6 +115,20 @@ func (r *Reader) readContext(lines ...string) *reading {
 	}
 	r.context[key] = prose
 	return prose
+}
+
+// objectOf is the word after an opening verb of making, where nothing but a
+// place follows it.
+func objectOf(title string) string {
+	const verbObjectAndRest = 3
+	words := strings.SplitN(leadingTags().ReplaceAllString(clip(title), ""), " ", verbObjectAndRest)
+	if len(words) < verbObjectAndRest || !meaningOf(words[0]).has(create|finish) {
+		return ""
+	}
+	if next, _ := phraseAt(words[2]); !next.has(in|unit) && !strings.HasPrefix(words[2], "`") {
+		return ""
+	}
+	return words[1]
 }
 
 func clip(text string) string { return text[:min(len(text), maxParagraph)] }

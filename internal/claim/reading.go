@@ -160,11 +160,16 @@ func (c clause) asksForSkeleton(opensTitle bool) bool {
 			continue
 		}
 		r := c.relationOf(i)
-		if r.verb.has(remove|replace|run) || r.between.has(negate) || r.nearest.has(cite) {
+		if r.verb.has(remove|replace|run|finish) || r.between.has(negate) || r.nearest.has(cite) {
+			continue
+		}
+		// "Scaffold and implement", "a placeholder when the list is empty".
+		if rest := c.tokens[i+1:]; len(rest) > 1 && (rest[0].meaning.has(conjunction) && rest[1].meaning.has(create|finish) && i == 0 ||
+			rest[0].meaning.has(cite) && !opensTitle) {
 			continue
 		}
 		isPlainWord := word.meaning.has(filler) // "empty", "mock"
-		if c.besideUnit(i) || !isPlainWord && (opensTitle || r.verb.has(create)) {
+		if c.besideUnit(i) && (i == 0 || !isPlainWord || r.verb != 0) || !isPlainWord && (opensTitle || r.verb.has(create)) {
 			return true
 		}
 	}

@@ -29,6 +29,7 @@ const (
 	negate              // the clause says what not to do
 	to                  // introduces the new name or place
 	in                  // introduces where the work is
+	within              // follows the place that the work is in
 	or                  // joins alternatives
 	conjunction         // joins two verbs
 	optional            // the work may have been left out
@@ -36,6 +37,8 @@ const (
 	unit                // a noun that makes the name beside it a piece of code
 	dropped             // as a note, says that the task was not done
 	skeleton            // the task asks for bodies that do nothing
+	finish              // gives a skeleton its code
+	lookalike           // only holds a word of another concept, as "placeholder text" does
 	refactor            // behaviour is meant to stay
 	test                // the task is about tests
 	skip                // the task speaks of switching tests off
@@ -43,11 +46,11 @@ const (
 	files               // as a label, introduces the task's files
 	aside               // as a label, introduces a remark
 
-	verbs = create | change | remove | rename | move | replace | run | check | wire | refactor
+	verbs = create | change | remove | rename | move | replace | run | check | wire | refactor | finish
 )
 
-var conceptNames = strings.Fields("create change remove rename move replace run check wire cite negate to in or conjunction optional " +
-	"filler unit dropped skeleton refactor test skip document files aside")
+var conceptNames = strings.Fields("create change remove rename move replace run check wire cite negate to in within or conjunction optional " +
+	"filler unit dropped skeleton finish lookalike refactor test skip document files aside")
 
 func (c concept) has(other concept) bool { return c&other != 0 }
 

@@ -115,6 +115,9 @@ func Parse(raw []byte, ruleIDs []string) (Config, error) {
 	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&config); err != nil {
 		return Config{}, explain(err, text)
 	}
+	if fault := miscasedKey(text); fault != nil {
+		return Config{}, fault
+	}
 	if fault, ok := errors.AsType[*badValue](config.validate(ruleIDs)); ok {
 		return Config{}, &Error{Line: lineOf(text, fault.key), Problem: fault.problem}
 	}

@@ -42,9 +42,22 @@ func unknownKey(key []string) string {
 	return fmt.Sprintf("unknown key %q%s; the keys here are %s", name, didYouMean(name, valid), strings.Join(valid, ", "))
 }
 
+// miscasedKey finds the first key such as Strict, which the decoder lets pass.
+func miscasedKey(text string) (fault *Error) {
+	for key, line := range keyLines(text) {
+		if key != strings.ToLower(key) && !strings.HasPrefix(key, "rules.") && (fault == nil || line < fault.Line) {
+			fault = &Error{Line: line, Problem: unknownKey(withoutIndexes(strings.Split(key, ".")))}
+		}
+	}
+	return fault
+}
+
+func withoutIndexes(key []string) []string {
+	return slices.DeleteFunc(key, func(part string) bool { return strings.Trim(part, "0123456789") == "" })
+}
+
 func wrongType(key []string) string {
-	key = slices.DeleteFunc(key, func(part string) bool { return strings.Trim(part, "0123456789") == "" })
-	if len(key) == 0 {
+	if key = withoutIndexes(key); len(key) == 0 {
 		return "this value has the wrong type"
 	}
 	kind, _ := typeAt(key)

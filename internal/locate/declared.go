@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/org/checkpoint-action/internal/change"
 	"github.com/org/checkpoint-action/internal/claim"
+	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/syntax"
 )
 
@@ -29,6 +33,9 @@ func (s *seeker) declaredPath(named claim.Path) {
 		matches = s.matchPattern(named.Path, s.change.All())
 	}
 	switch {
+	case entry.Kind == git.Absent && named.InPassing && s.isNoDeliverable(named.Path):
+	case named.Symbol == "" && entry.Path == s.task.File && !s.change.File(entry).IsNew():
+		// The tick is no evidence for itself.
 	case outside:
 		sighting.State, sighting.Detail = Missing, named.Path+" leads outside the repository"
 	case len(matches) > 0:
@@ -57,30 +64,87 @@ func (s *seeker) declaredFile(sighting *Sighting, named claim.Path, file *change
 	}
 }
 
+// isNoDeliverable spots a route, or a file that the program reads or writes, as
+// in "Load `.env` in `settings.py`".
+func (s *seeker) isNoDeliverable(name string) bool {
+	return path.IsAbs(name) || filekind.Of(name) != filekind.Source && s.isRunTimeFile(name)
+}
+
 func (s *seeker) declaredSymbol(sighting *Sighting, named claim.Path, files ...*change.File) {
 	sighting.IsSymbol = true
+	wasThere := func() bool {
+		return s.task.Old || slices.ContainsFunc(files, func(file *change.File) bool { return hadSymbol(file, named.Symbol) })
+	}
 	for _, file := range files {
 		if definitions := file.Syntax().Find(named.Symbol); len(definitions) > 0 {
+			if !named.Intent.IsWork() && !wasThere() {
+				sighting.Intent = claim.Work // what is new cannot be what was to go
+			}
 			s.defined(sighting, file, definitions)
 			s.checkRemoved(sighting)
 			return
 		}
 	}
-	// Where the grammar cannot vouch for the file, the bare word must do.
-	for _, file := range files {
-		if lines := file.Syntax().Mentions(lastPart(named.Symbol)); len(lines) > 0 && file.Syntax().Status() != syntax.Parsed {
-			sighting.File, sighting.Span = file, syntax.Span{Start: lines[0], End: lines[0]}
-			sighting.State = s.stateOf(file.Edits().Any())
-			sighting.Detail = fmt.Sprintf("%s stands in %s, found by text search as the file cannot be parsed", named.Symbol, file.Path)
-			s.checkRemoved(sighting)
-			return
+	if slices.ContainsFunc(files, func(file *change.File) bool { return s.findByText(sighting, named.Symbol, file) }) {
+		s.checkRemoved(sighting)
+		return
+	}
+	sighting.Detail = fmt.Sprintf("%s does not define %s", named.Path, named.Symbol)
+	switch {
+	case !named.Intent.IsWork() && wasThere():
+		sighting.State = Gone
+	case named.Intent.IsWork() || named.Intent == claim.Trim:
+		sighting.State = Missing
+		sighting.Detail += s.nearestDefinition(named.Symbol, files)
+	default:
+		sighting.State = Unchanged
+		sighting.Detail += ", and did not at the merge base"
+	}
+}
+
+func hadSymbol(file *change.File, symbol string) bool {
+	before := file.Before()
+	return before != nil && (len(before.Syntax().Find(symbol)) > 0 || before.Syntax().Status() != syntax.Parsed && holdsWord(before.Text(), lastPart(symbol)))
+}
+
+// findByText lets the bare word do where the grammar cannot vouch for the file,
+// and where the file passes the name on from another.
+func (s *seeker) findByText(sighting *Sighting, symbol string, file *change.File) bool {
+	lines, status := file.Syntax().Mentions(lastPart(symbol)), file.Syntax().Status()
+	how := "found by text search as the file cannot be parsed"
+	switch {
+	case status == syntax.Parsed:
+		lines, how = slices.DeleteFunc(slices.Clone(lines), func(line int) bool { return !isReExport(file, line) }), "which passes it on"
+	case len(lines) == 0 && filekind.Of(file.Path) == filekind.Prose:
+		lines = headingsWith(symbol, file)
+	}
+	if len(lines) == 0 {
+		return false
+	}
+	sighting.File, sighting.Span = file, syntax.Span{Start: lines[0], End: lines[0]}
+	sighting.State = s.stateOf(file.Edits().Any())
+	sighting.Detail = fmt.Sprintf("%s stands in %s, %s", symbol, file.Path, how)
+	if status == syntax.Partial && sighting.Intent.IsWork() {
+		sighting.State, sighting.Detail = Opaque, file.Path+" "+file.Syntax().StatusReason()
+	}
+	return true
+}
+
+func isReExport(file *change.File, line int) bool {
+	code := file.Syntax().CodeOnLine(line)
+	return strings.HasPrefix(code, "export {") && strings.Contains(code, " from ") || strings.HasPrefix(code, "pub use ") ||
+		strings.HasPrefix(code, "from ") && path.Base(file.Path) == "__init__.py"
+}
+
+// headingsWith lists the headings that an anchor such as #getting-started means.
+func headingsWith(anchor string, file *change.File) []int {
+	var lines []int
+	for i, line := range file.Lines() {
+		if strings.HasPrefix(line, "#") && slices.Equal(names.Words(line), names.Words(anchor)) {
+			lines = append(lines, i+1)
 		}
 	}
-	sighting.State, sighting.Detail = Gone, fmt.Sprintf("%s does not define %s", named.Path, named.Symbol)
-	if named.Intent.IsWork() {
-		sighting.State = Missing
-		sighting.Detail += nearestDefinition(named.Symbol, files)
-	}
+	return lines
 }
 
 // checkRemoved corrects the sighting of something that the task says is gone.
@@ -101,7 +165,7 @@ func (s *seeker) declaredLines(sighting *Sighting, named claim.Path, file *chang
 	}
 	// Editors show one more line than a file has, after its last line feed.
 	if count := len(file.Lines()); span.Start > count || span.End > count+1 {
-		sighting.State, sighting.Detail = Missing, fmt.Sprintf("%s is past the end of the file, which has %s", named, plural(count, "line"))
+		sighting.State, sighting.Detail = Missing, fmt.Sprintf("%s is past the end of the file, which has %s", named, names.Plural(count, "line"))
 		return
 	}
 	code, hasCode := s.claimed(file), false
@@ -110,7 +174,7 @@ func (s *seeker) declaredLines(sighting *Sighting, named claim.Path, file *chang
 		hasCode = file.Syntax().CodeOnLine(line) != ""
 	}
 	for _, definition := range file.Syntax().Definitions() {
-		if definition.Kind != syntax.Type && definition.Span.Overlaps(span) {
+		if (definition.Kind != syntax.Type || len(file.Syntax().Definitions()) == 1) && definition.Span.Overlaps(span) {
 			code.Named = append(code.Named, definition)
 		}
 	}

@@ -3,53 +3,14 @@ package locate
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/org/checkpoint-action/internal/change"
 	"github.com/org/checkpoint-action/internal/claim"
 	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/syntax"
-	"github.com/org/checkpoint-action/internal/tasklist"
 )
-
-// changedFile is a file that the change worked on, with the words it brought.
-type changedFile struct {
-	file  *change.File
-	name  names.Set
-	words func() names.Set
-}
-
-func (l *Locator) describeChanged() []*changedFile {
-	var files []*changedFile
-	for _, entry := range l.change.Changed.Entries {
-		if !entry.IsFile() || filekind.IsVendored(entry.Path) || tasklist.IsTaskFile(entry.Path, nil) {
-			continue
-		}
-		file := l.change.File(entry)
-		files = append(files, &changedFile{file: file, name: nameWords(change.Stem(entry.Path)), words: sync.OnceValue(func() names.Set {
-			words := names.SetOf(names.Stems(entry.Path))
-			for _, line := range file.AddedLines() {
-				for _, word := range names.Stems(file.Lines()[line-1]) {
-					words[word] = struct{}{}
-				}
-			}
-			return words
-		})})
-	}
-	return files
-}
-
-// peersOf lists the changed files that could be the named one: of its language,
-// and tests if it is a test.
-func (s *seeker) peersOf(name string) []*changedFile {
-	return slices.DeleteFunc(slices.Clone(s.changed()), func(changed *changedFile) bool {
-		other := changed.file.Path
-		return filekind.Family(other) != filekind.Family(name) || syntax.IsTestPath(name) && !holdsTests(changed.file) || !syntax.IsTestPath(name) && syntax.IsTestPath(other)
-	})
-}
 
 // settleMissing gives each miss of an inferred task a second look.
 func (s *seeker) settleMissing() {
@@ -82,7 +43,7 @@ func (s *seeker) settlePath(sighting *Sighting) {
 		sighting.Detail += s.nearestFile(strings.TrimSuffix(name, "/"))
 		return
 	}
-	peers := s.peersOf(name)
+	peers := s.peers(sortOf(name))
 	if file := s.definerOf(name, peers); file != nil {
 		s.foundElsewhere(sighting, file)
 		return
@@ -96,7 +57,7 @@ func (s *seeker) settlePath(sighting *Sighting) {
 		code := s.claimed(file)
 		code.Whole, code.Direct = true, true
 		return
-	} else if sighting.Lead {
+	} else if sighting.Lead && !s.isBackground(sighting) {
 		sighting.Proof = s.absenceProof(name, peers)
 	}
 	sighting.Detail += s.nearestFile(name)
@@ -109,16 +70,17 @@ func (s *seeker) foundElsewhere(sighting *Sighting, file *change.File) {
 
 // definerOf finds the changed file that defines what the missing one is named
 // after, or else what the task says it creates.
-func (s *seeker) definerOf(name string, peers []*changedFile) *change.File {
+func (s *seeker) definerOf(name string, peers *peers) *change.File {
 	stem := change.Stem(name)
-	for _, peer := range peers {
-		if len(names.Words(stem)) > 1 && slices.Contains(s.search.InChanged(moduleName(name)), peer.file.Entry) && len(definitionsOf(stem, peer.file)) > 0 {
-			return peer.file
+	if len(names.Words(stem)) > 1 {
+		for _, file := range s.open(s.search.InChanged(moduleName(name))) {
+			if peers.files[file] && len(definitionsOf(stem, file)) > 0 {
+				return file
+			}
 		}
 	}
 	for _, seen := range s.found.Sightings {
-		if seen.IsSymbol && seen.Intent == claim.Create && seen.State == Changed && s.code[seen.File] != nil &&
-			slices.ContainsFunc(peers, func(peer *changedFile) bool { return peer.file == seen.File }) {
+		if seen.IsSymbol && seen.Intent == claim.Create && seen.State == Changed && s.code[seen.File] != nil && peers.files[seen.File] {
 			return seen.File
 		}
 	}
@@ -127,11 +89,11 @@ func (s *seeker) definerOf(name string, peers []*changedFile) *change.File {
 
 // likeNamed finds the changed file whose name has all that matters of the
 // missing one's: getLoans.ts became listLoans.ts, or V2__loans.sql V4__loans.sql.
-func likeNamed(name string, peers []*changedFile) *change.File {
+func likeNamed(name string, peers *peers) *change.File {
 	words, subject := nameWords(change.Stem(name)), subjectWords(change.Stem(name))
 	var best *change.File
 	bestScore := 0.0
-	for _, peer := range peers {
+	for _, peer := range rarest(subject, 1, func(word string) []*changedFile { return peers.byWord[word] }) {
 		score := words.Likeness(peer.name)
 		if path.Base(path.Dir(name)) == path.Base(path.Dir(peer.file.Path)) {
 			score += 0.25
@@ -156,7 +118,7 @@ func (s *seeker) settleSymbol(sighting *Sighting) {
 	}
 	bestScore := 0.0
 	for _, file := range files {
-		for _, definition := range file.Syntax().Definitions() {
+		for _, definition := range rarest(subject, 1, file.DefinitionsWith) {
 			other := nameWords(definition.Name)
 			score := words.Likeness(other)
 			if len(subject) > 0 && subject.Shared(other) == len(subject) && score >= 0.66 && score > bestScore && definition.Kind != syntax.Value && file.Alters(definition) {
@@ -166,6 +128,6 @@ func (s *seeker) settleSymbol(sighting *Sighting) {
 		}
 	}
 	if sighting.State == Missing {
-		sighting.Detail += nearestDefinition(sighting.Name, files)
+		sighting.Detail += s.nearestDefinition(sighting.Name, files)
 	}
 }

@@ -4,20 +4,17 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/org/checkpoint-action/internal/change"
 	"github.com/org/checkpoint-action/internal/claim"
 	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/syntax"
 )
 
 // maxFiles bounds how many files of one folder or pattern are parsed.
 const maxFiles = 300
-
-// markerFiles do their job by being there.
-var markerFiles = strings.Fields("__init__.py __init__.pyi py.typed .gitkeep .keep .nojekyll conftest.py doc.go package-info.java mod.rs")
 
 func (s *seeker) open(entries []git.Entry) []*change.File {
 	var files []*change.File
@@ -34,6 +31,9 @@ func (s *seeker) wholeFile(sighting *Sighting, named claim.Path, file *change.Fi
 	sighting.File = file
 	s.scope = append(s.scope, file)
 	isCode := filekind.IsCode(file.Path) || file.Kind == git.Submodule || named.Symbol != ""
+	if file.IsNew() && !named.Intent.IsWork() && named.Intent != claim.Check {
+		named.Intent, sighting.Intent = claim.Work, claim.Work // what is new cannot be what was to go
+	}
 	switch {
 	case named.Intent == claim.Remove && named.Symbol == "":
 		s.checkRemoved(sighting)
@@ -41,10 +41,10 @@ func (s *seeker) wholeFile(sighting *Sighting, named claim.Path, file *change.Fi
 	case file.Opaque() != "" && isCode:
 		sighting.State, sighting.Detail = Opaque, file.Path+" "+file.Opaque()
 		return
-	case s.isHollow(file) && (named.Intent.IsWork() || named.Symbol != "") && (named.Symbol != "" || !s.mayBeHollow(file)):
+	case isHollow(file) && (named.Intent.IsWork() || named.Symbol != "") && (named.Symbol != "" || !s.mayBeHollow(file)):
 		sighting.State, sighting.Detail = Missing, file.Path+" is empty"
 		if !file.IsBlank() {
-			sighting.Detail = file.Path + " holds only comments"
+			sighting.Detail = file.Path + " holds only comments and placeholders"
 		}
 		if filekind.IsCode(file.Path) {
 			sighting.Proof = "there is no code in it"
@@ -61,22 +61,6 @@ func (s *seeker) wholeFile(sighting *Sighting, named claim.Path, file *change.Fi
 		sighting.Span = syntax.Span{Start: added[0], End: added[0]}
 	}
 	s.checkRemoved(sighting)
-}
-
-func (s *seeker) isHollow(file *change.File) bool {
-	if file.IsBlank() || filekind.Of(file.Path) != filekind.Source {
-		return file.IsBlank()
-	}
-	for line := range file.Lines() {
-		if file.Syntax().CodeOnLine(line+1) != "" {
-			return false
-		}
-	}
-	return true
-}
-
-func (s *seeker) mayBeHollow(file *change.File) bool {
-	return s.task.Skeleton || slices.Contains(markerFiles, path.Base(file.Path)) || s.task.Documents && !file.IsBlank()
 }
 
 // workedOn reports whether the change did more to the file than edit comments.
@@ -99,13 +83,13 @@ func (s *seeker) describe(file *change.File, state State) string {
 	case state == Unchanged:
 		return "is not changed"
 	case file.IsNew() && len(file.Lines()) > 0:
-		return "is new, with " + plural(len(file.Lines()), "line")
+		return "is new, with " + names.Plural(len(file.Lines()), "line")
 	case file.IsNew():
 		return "is new"
 	case file.Old.Path != file.Path:
 		return "was moved from " + file.Old.Path
 	case len(file.Edits().Added) > 0:
-		return "has " + plural(len(file.Edits().Added), "line") + " added or changed"
+		return "has " + names.Plural(len(file.Edits().Added), "line") + " added or changed"
 	}
 	return "is changed"
 }
@@ -157,10 +141,10 @@ func (s *seeker) files(sighting *Sighting, named claim.Path, entries []git.Entry
 	}
 	sighting.State, sighting.Detail = Unchanged, "nothing in "+sighting.Name+" is changed"
 	if worked > 0 {
-		sighting.State, sighting.Detail = Changed, fmt.Sprintf("%s has %s added or changed", sighting.Name, plural(worked, "file"))
+		sighting.State, sighting.Detail = Changed, fmt.Sprintf("%s has %s added or changed", sighting.Name, names.Plural(worked, "file"))
 	}
 	if s.task.Old {
-		sighting.Detail = fmt.Sprintf("%s holds %s", sighting.Name, plural(len(entries), "file"))
+		sighting.Detail = fmt.Sprintf("%s holds %s", sighting.Name, names.Plural(len(entries), "file"))
 	}
 	if worked > 0 && hollow == worked && s.task.Declared && !slices.ContainsFunc(entries, isPackageMarker) {
 		sighting.State, sighting.Detail = Missing, sighting.Name+" has only empty files"
@@ -184,11 +168,4 @@ func (s *seeker) absent(sighting *Sighting, named claim.Path) {
 	case s.task.Declared && named.Intent == claim.Trim:
 		sighting.State, sighting.Detail = Missing, named.Path+" does not exist"+s.nearestFile(named.Path)
 	}
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

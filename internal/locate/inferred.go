@@ -202,8 +202,8 @@ func (s *seeker) notFound(sighting *Sighting, named claim.Path) {
 		s.absent(sighting, named)
 	case s.wasDeleted(named.Path):
 		sighting.State, sighting.Detail = Gone, named.Path+" was removed"
-	case kind == filekind.Artifact || isBuilt(named.Path) || named.Folder && s.change.IsIgnored(named.Path, true):
-	case kind != filekind.Source && !named.Folder && (s.change.IsIgnored(named.Path, false) || isLocalSetting(named.Path) || s.isWrittenByCode(named.Path)):
+	case isBuilt(named.Path) || named.Folder && s.change.IsIgnored(named.Path, true):
+	case kind != filekind.Source && !named.Folder && s.isRunTimeFile(named.Path):
 	default:
 		sighting.Name = s.inNamedFolder(named.Path)
 		if named.Folder {
@@ -211,6 +211,12 @@ func (s *seeker) notFound(sighting *Sighting, named claim.Path) {
 		}
 		sighting.State, sighting.Detail = Missing, sighting.Name+" does not exist"
 	}
+}
+
+// isRunTimeFile reports whether the file is one that is made or supplied where
+// the program runs, and never committed.
+func (s *seeker) isRunTimeFile(name string) bool {
+	return filekind.Of(name) == filekind.Artifact || isBuilt(name) || isLocalSetting(name) || s.change.IsIgnored(name, false) || s.isWrittenByCode(name)
 }
 
 func isBuilt(name string) bool {

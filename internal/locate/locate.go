@@ -9,6 +9,7 @@ import (
 
 	"github.com/org/checkpoint-action/internal/change"
 	"github.com/org/checkpoint-action/internal/claim"
+	"github.com/org/checkpoint-action/internal/memo"
 	"github.com/org/checkpoint-action/internal/syntax"
 )
 
@@ -38,6 +39,8 @@ type Sighting struct {
 	IsSymbol bool
 	claim.Mention
 	Inherited bool
+	// InProse is set for a name in a declared task's text, which is no target.
+	InProse bool
 
 	State State
 	// File and Span are where it was seen, if anywhere.
@@ -79,9 +82,14 @@ type Task struct {
 
 // Locator finds claims in one change. It is safe for concurrent use.
 type Locator struct {
-	change  *change.Change
-	search  *change.Search
-	changed func() []*changedFile
+	change    *change.Change
+	search    *change.Search
+	changed   func() []*changedFile
+	peers     func(fileSort) *peers
+	namesakes func(fileSort) map[string][]namesake
+	// mostCompared bounds the search for a near match, which is only a hint, so
+	// that all tasks together take linear time.
+	mostCompared int
 }
 
 // New prepares to locate the given tasks, whose names are all searched for at once.
@@ -95,7 +103,9 @@ func New(ctx context.Context, c *change.Change, tasks []Task) *Locator {
 			words = append(words, moduleName(named.Path))
 		}
 	}
-	locator := &Locator{change: c, search: c.NewSearch(ctx, words)}
+	const comparisons = 500_000
+	locator := &Locator{change: c, search: c.NewSearch(ctx, words), mostCompared: comparisons / max(1, len(words))}
+	locator.peers, locator.namesakes = memo.Of(locator.gatherPeers), memo.Of(locator.gatherNamesakes)
 	locator.changed = sync.OnceValue(locator.describeChanged)
 	return locator
 }
@@ -116,6 +126,7 @@ func (l *Locator) Locate(task Task) *Found {
 			s.symbol(symbol)
 		}
 	}
+	s.namedPlainly()
 	if !task.Declared {
 		s.describedTest()
 		s.settleMissing()

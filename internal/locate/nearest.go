@@ -23,11 +23,10 @@ func (s *seeker) nearestFile(name string) string {
 	if folders := all.FoldersNamed(path.Base(name)); len(folders) > 0 {
 		return nearestIs(folders[0] + "/")
 	}
-	const mostCompared = 2000
 	neighbours := all.Under(path.Dir(name))
-	for _, entries := range [][]git.Entry{s.change.Changed.Entries, neighbours[:min(len(neighbours), mostCompared)]} {
+	for _, entries := range [][]git.Entry{s.change.Changed.Entries, neighbours} {
 		byStem, stems := map[string]string{}, []string{}
-		for _, entry := range entries {
+		for _, entry := range entries[:min(len(entries), s.mostCompared)] {
 			if stem := change.Stem(entry.Path); byStem[stem] == "" && entry.Path != s.task.File && filekind.Family(entry.Path) == filekind.Family(name) {
 				byStem[stem], stems = entry.Path, append(stems, stem)
 			}
@@ -40,10 +39,13 @@ func (s *seeker) nearestFile(name string) string {
 }
 
 // nearestDefinition is nearestFile for a symbol.
-func nearestDefinition(name string, files []*change.File) string {
+func (s *seeker) nearestDefinition(name string, files []*change.File) string {
 	qualified, candidates := map[string]string{}, []string{}
 	for _, file := range files {
 		for _, definition := range file.Syntax().Definitions() {
+			if len(candidates) == s.mostCompared {
+				break
+			}
 			if qualified[definition.Name] == "" && (definition.Kind != syntax.Value || definition.Container == "") {
 				qualified[definition.Name], candidates = definition.QualifiedName(), append(candidates, definition.Name)
 			}

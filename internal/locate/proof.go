@@ -14,7 +14,7 @@ import (
 
 // absenceProof says why nothing can be the work of a missing source file. It is
 // empty where something might be.
-func (s *seeker) absenceProof(name string, peers []*changedFile) string {
+func (s *seeker) absenceProof(name string, peers *peers) string {
 	stem := change.Stem(name)
 	subject := subjectWords(stem)
 	if filekind.Of(name) != filekind.Source || !strings.Contains(name, "/") || isPattern(name) || len(subject) == 0 || s.task.Old ||
@@ -22,11 +22,11 @@ func (s *seeker) absenceProof(name string, peers []*changedFile) string {
 		return ""
 	}
 	for _, seen := range s.found.Sightings {
-		if seen.State == Changed && seen.File != nil && seen.Lead && slices.ContainsFunc(peers, func(peer *changedFile) bool { return peer.file == seen.File }) {
+		if seen.State == Changed && seen.File != nil && seen.Lead && peers.files[seen.File] {
 			return ""
 		}
 	}
-	if slices.ContainsFunc(peers, func(peer *changedFile) bool { return subject.Shared(peer.words()) > 0 }) || s.hasEarlierNamesake(name, subject) {
+	if subject.Shared(peers.words()) > 0 || s.hasEarlierNamesake(name, subject) {
 		return ""
 	}
 	if !s.changesSource() && s.neighboursSpeakOf(name, subject) {
@@ -36,10 +36,22 @@ func (s *seeker) absenceProof(name string, peers []*changedFile) string {
 	if syntax.IsTestPath(name) {
 		kind = "test"
 	}
-	if len(peers) == 0 {
+	if len(peers.files) == 0 {
 		return "no " + kind + " is added or changed"
 	}
 	return "no " + kind + " that is added or changed speaks of it"
+}
+
+// isBackground reports whether a path may only explain the task, as the second
+// does in "Add a.py, to be called from b.kt": the task does not say that it is
+// made, and all that it does make is there.
+func (s *seeker) isBackground(missing *Sighting) bool {
+	makesCode := slices.ContainsFunc(s.task.Symbols, func(symbol claim.Symbol) bool {
+		return symbol.Intent == claim.Create && symbol.Lead && len(s.search.InChanged(searchWord(symbol))) == 0
+	})
+	return missing.Intent != claim.Create && !missing.Listed && !makesCode && slices.ContainsFunc(s.found.Sightings, func(seen *Sighting) bool {
+		return !seen.IsSymbol && seen.Lead && seen.State == Changed
+	})
 }
 
 // isDefinedAnywhere reports whether any file of its language defines what the
@@ -74,15 +86,13 @@ func (s *seeker) neighboursSpeakOf(name string, subject names.Set) bool {
 
 // hasEarlierNamesake allows for work that landed before, under a like name.
 func (s *seeker) hasEarlierNamesake(name string, subject names.Set) bool {
-	words, family, isTest := nameWords(change.Stem(name)), filekind.Family(name), syntax.IsTestPath(name)
-	for _, entry := range s.change.All().Entries {
-		if filekind.Family(entry.Path) != family {
-			continue
-		}
-		other := nameWords(change.Stem(entry.Path))
-		isAlike := words.Shared(other) == len(words) || subject.Shared(other) == len(subject) && path.Base(path.Dir(entry.Path)) == path.Base(path.Dir(name)) ||
-			isTest && len(subject) > 1 && subject.Shared(other) >= max(2, len(subject)-1)
-		if isAlike && syntax.IsTestPath(entry.Path) == isTest {
+	words, wanted := nameWords(change.Stem(name)), sortOf(name)
+	byWord := s.namesakes(wanted)
+	for _, file := range rarest(subject, 2, func(word string) []namesake { return byWord[word] }) {
+		other := file.words
+		isAlike := words.Shared(other) == len(words) || subject.Shared(other) == len(subject) && path.Base(path.Dir(file.path)) == path.Base(path.Dir(name)) ||
+			wanted.isTest && len(subject) > 1 && subject.Shared(other) >= max(2, len(subject)-1)
+		if isAlike {
 			return true
 		}
 	}

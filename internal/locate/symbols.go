@@ -21,12 +21,7 @@ func (s *seeker) symbol(symbol claim.Symbol) {
 	sighting := &Sighting{Name: symbol.Name, IsSymbol: true, Mention: symbol.Mention}
 	switch {
 	case s.task.Declared:
-		// Prose adds no target to a declared task, only code within a named file.
-		for _, code := range s.found.Code {
-			if code.Direct && symbol.Intent.IsWork() {
-				code.Named = append(code.Named, definitionsOf(symbol.Name, code.File)...)
-			}
-		}
+		s.namedWithin(symbol)
 		return
 	case !symbol.Intent.IsWork() && symbol.Intent != claim.Check:
 		s.removedSymbol(sighting, symbol)
@@ -56,13 +51,7 @@ func definitionsOf(name string, file *change.File) []*syntax.Definition {
 	if len(names.Words(last)) < 2 {
 		return file.Syntax().Find(last)
 	}
-	var found []*syntax.Definition
-	for _, definition := range file.Syntax().Definitions() {
-		if names.Fold(definition.Name) == names.Fold(last) && (definition.Kind != syntax.Value || definition.Name == last) {
-			found = append(found, definition)
-		}
-	}
-	return found
+	return slices.DeleteFunc(slices.Clone(file.DefinitionsLike(last)), func(d *syntax.Definition) bool { return d.Kind == syntax.Value && d.Name != last })
 }
 
 func (s *seeker) findDefinition(sighting *Sighting, symbol claim.Symbol) bool {
@@ -131,7 +120,8 @@ func (s *seeker) preference(file *change.File, definition *syntax.Definition) in
 
 // defined records a symbol's definition, and claims its code.
 func (s *seeker) defined(sighting *Sighting, file *change.File, definitions []*syntax.Definition) {
-	shown := definitions[max(0, slices.IndexFunc(definitions, file.Alters))]
+	definitions = s.meant(file, definitions)
+	shown := definitions[0]
 	sighting.File, sighting.Span = file, shown.Span
 	sighting.State = s.stateOf(file.Alters(shown) || file.Old.Path != file.Path)
 	isNew := file.IsNew() || sighting.State == Changed && !s.task.Old && !strings.Contains(file.Before().Text(), shown.Name)
@@ -139,10 +129,21 @@ func (s *seeker) defined(sighting *Sighting, file *change.File, definitions []*s
 	if sighting.State == Changed && shown.Kind == syntax.Function && shown.Body().Kind == syntax.Real {
 		sighting.Detail += " and has a real body"
 	}
-	if sighting.Intent.IsWork() && (s.task.Declared || sighting.Firm() || sighting.State == Changed) {
+	staysInPart := s.task.Declared && (sighting.Intent == claim.Shrink || sighting.Intent == claim.Trim)
+	if staysInPart || sighting.Intent.IsWork() && (s.task.Declared || sighting.Firm() || sighting.State == Changed) {
 		code := s.claimed(file)
 		code.Named = append(code.Named, definitions...)
 	}
+}
+
+// meant narrows definitions of one name, such as overloads, to those that the
+// change worked on, if it worked on any.
+func (s *seeker) meant(file *change.File, definitions []*syntax.Definition) []*syntax.Definition {
+	altered := slices.DeleteFunc(slices.Clone(definitions), func(d *syntax.Definition) bool { return !file.Alters(d) })
+	if len(altered) == 0 || s.task.Old {
+		return definitions
+	}
+	return altered
 }
 
 // findUse looks for the name on lines that the change adds. That shows a field,

@@ -56,6 +56,9 @@ func Parse(text string) Target {
 // ParseListed reads one item of a list of files, where a note may follow the
 // reference: "src/user.py:1-62 (the model)".
 func ParseListed(item string) []Target {
+	if SaysNone(item) {
+		return nil
+	}
 	var references []string
 	outside := item
 	if note := strings.Index(item, " ("); note >= 0 && strings.Count(item[:note], "`")%2 == 0 && !strings.Contains(item, "),") {
@@ -115,4 +118,10 @@ func (t Target) String() string {
 		return t.Path + "/"
 	}
 	return t.Path
+}
+
+// SaysNone reports whether a field's value means that its list is empty.
+func SaysNone(value string) bool {
+	return slices.Contains([]string{"", "none", "n/a", "nothing", "无", "無", "なし", "없음", "нет", "ninguna", "ninguno", "nenhuma", "aucune", "keine"},
+		strings.ToLower(strings.Trim(value, "()（）`*_-–—. ")))
 }

@@ -72,6 +72,8 @@ func TestTestsField(t *testing.T) {
 		"TestA/sub, test_b":               {Selectors: selectors{{"", "TestA/sub"}, {"", "test_b"}}},
 		"`pytest tests/test_a.py -x`":     {Command: "pytest tests/test_a.py -x"},
 		"./scripts/test.sh":               {Command: "./scripts/test.sh"},
+		"tests/a.py::test_x tests/b.py":   {Selectors: selectors{{"tests/a.py", "test_x"}, {"tests/b.py", ""}}},
+		"./fine::TestMeter":               {Selectors: selectors{{"fine", "TestMeter"}}},
 		"pytest":                          {Command: "pytest"},
 		"(none)":                          {},
 	} {

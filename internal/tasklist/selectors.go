@@ -16,17 +16,18 @@ var testName = sync.OnceValue(func() *regexp.Regexp {
 
 // parseTests reads the values of a tests field.
 func parseTests(values []string) Tests {
-	values = slices.DeleteFunc(slices.Clone(values), saysNone)
+	values = slices.DeleteFunc(slices.Clone(values), target.SaysNone)
 	var parts []string
 	for _, value := range values {
-		parts = append(parts, splitSelectors(value)...)
+		for _, part := range splitSelectors(value) {
+			parts = append(parts, splitPlaces(part)...)
+		}
 	}
 	if len(parts) == 0 {
 		return Tests{}
 	}
-	first, _, _ := strings.Cut(parts[0], "::")
 	allNames := !slices.ContainsFunc(parts, func(part string) bool { return !testName().MatchString(part) })
-	if !isTestPlace(first) && !allNames {
+	if !startsWithPlace(parts[0]) && !allNames {
 		for i, value := range values {
 			if spans := target.CodeSpans(value); len(spans) == 1 && strings.HasPrefix(value, "`") {
 				values[i] = spans[0]
@@ -38,7 +39,7 @@ func parseTests(values []string) Tests {
 	latestPath := ""
 	for _, part := range parts {
 		name := part
-		if place, rest, _ := strings.Cut(part, "::"); isTestPlace(place) {
+		if place, rest, _ := strings.Cut(part, "::"); startsWithPlace(part) {
 			named := target.Parse(place)
 			latestPath, name = named.Path, strings.TrimSpace(named.Symbol+rest)
 		}
@@ -82,11 +83,27 @@ func splitSelectors(value string) []string {
 func splitQuoted(span string) []string {
 	parts := splitSelectors(span)
 	for _, part := range parts[1:] {
-		if place, _, _ := strings.Cut(part, "::"); !testName().MatchString(part) && !isTestPlace(place) {
+		if !testName().MatchString(part) && !startsWithPlace(part) {
 			return []string{span}
 		}
 	}
 	return parts
+}
+
+// splitPlaces cuts at spaces, where every word is a selector of its own.
+func splitPlaces(part string) []string {
+	if words := strings.Fields(part); !slices.ContainsFunc(words, func(word string) bool { return !startsWithPlace(word) }) {
+		return words
+	}
+	return []string{part}
+}
+
+func startsWithPlace(selector string) bool {
+	place, _, namesTest := strings.Cut(selector, "::")
+	if namesTest && strings.HasPrefix(place, "./") {
+		place += "/" // no script is followed by a test's name
+	}
+	return isTestPlace(place)
 }
 
 // isTestPlace tells a test file or folder from a script to execute.

@@ -59,9 +59,7 @@ func (t *Task) readTerms(native bool) {
 	fields := t.fields()
 	endsInTarget := t.readTitleTargets()
 	for _, value := range fields["files"] {
-		if !saysNone(value) {
-			t.Targets = append(t.Targets, target.ParseListed(value)...)
-		}
+		t.Targets = append(t.Targets, target.ParseListed(value)...)
 	}
 	for _, value := range fields["depends"] {
 		t.Depends = append(t.Depends, parseDepends(value)...)
@@ -125,15 +123,10 @@ func (t *Task) readTitleTargets() (endsInTarget bool) {
 	return endsInTarget
 }
 
-func saysNone(value string) bool {
-	return slices.Contains([]string{"", "none", "n/a", "nothing", "无", "無", "なし", "없음", "нет", "ninguna", "ninguno", "nenhuma", "aucune", "keine"},
-		strings.ToLower(strings.Trim(value, "()（）`*_-–—. ")))
-}
-
 // parseDepends takes the ids out of a field that may hold remarks too. A lone
 // word is an id whatever its shape, so that a slip is reported.
 func parseDepends(value string) []string {
-	if saysNone(value) {
+	if target.SaysNone(value) {
 		return nil
 	}
 	var ids []string
