@@ -26,7 +26,7 @@ func (s *Store) Accept(ctx context.Context, delivery Delivery, subject Subject) 
 
 // Knows reports whether the delivery has been accepted.
 func (s *Store) Knows(ctx context.Context, deliveryID string) (known bool, err error) {
-	err = s.db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM deliveries WHERE id = $1)`, deliveryID).Scan(&known)
+	err = s.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM deliveries WHERE id = $1)`, deliveryID).Scan(&known)
 	return known, err
 }
 
@@ -50,7 +50,7 @@ func (s *Store) addRun(ctx context.Context, tx *sql.Tx, delivery Delivery, subje
 // EarlierPushes lists the unfinished runs for other commits of the run's pull
 // request, but for commits that a second pull request needs a verdict on.
 func (s *Store) EarlierPushes(ctx context.Context, run Run) ([]int64, error) {
-	return collect(ctx, s.db, oneColumn[int64], `SELECT id FROM runs
+	return collect(ctx, s.reader, oneColumn[int64], `SELECT id FROM runs
 		WHERE stage <> 'done' AND installation = $1 AND repository_id = $2 AND pull = $3
 			AND head <> $4 AND id < $5 AND group_base = '' AND NOT superseded
 			AND NOT EXISTS (SELECT 1 FROM runs AS other

@@ -16,10 +16,12 @@ import (
 	_ "modernc.org/sqlite" // registers the driver
 )
 
-// database holds a connection pool and all that differs between the two kinds.
+// database holds the connections, and all that differs between the two kinds.
 type database struct {
-	name   string
-	db     *sql.DB
+	name string
+	db   *sql.DB
+	// reader is for queries outside a transaction, which need not wait for a writer.
+	reader *sql.DB
 	driver riverdriver.Driver[*sql.Tx]
 	close  func()
 	// shared is true where other replicas may be at work.
@@ -45,16 +47,20 @@ func openSQLite(file string) (*database, error) {
 	// synchronous(FULL) puts a delivery on the disk before it is answered.
 	const settings = "?_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
 		"&_pragma=foreign_keys(ON)&_txlock=immediate"
-	db, err := sql.Open("sqlite", "file:"+url.PathEscape(file)+settings)
-	if err != nil {
+	address := "file:" + url.PathEscape(file) + settings
+	db, writerErr := sql.Open("sqlite", address)
+	reader, readerErr := sql.Open("sqlite", address+"&_pragma=query_only(ON)")
+	if err := errors.Join(writerErr, readerErr); err != nil {
 		return nil, fmt.Errorf("opening %s: %w", file, err)
 	}
 	db.SetMaxOpenConns(1) // River's driver asks for this
+	reader.SetMaxOpenConns(2)
 	return &database{
 		name:        file,
 		db:          db,
+		reader:      reader,
 		driver:      riversqlite.New(db),
-		close:       func() { db.Close() },
+		close:       func() { reader.Close(); db.Close() },
 		columnTypes: strings.NewReplacer("{{serial}}", "INTEGER", "{{bytes}}", "BLOB"),
 		now:         "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
 		jobHolder:   "attempted_by ->> '$[#-1]'",
@@ -80,6 +86,7 @@ func openPostgres(ctx context.Context, address string) (*database, error) {
 	return &database{
 		name:          "the PostgreSQL database in DATABASE_URL",
 		db:            db,
+		reader:        db,
 		driver:        riverdatabasesql.NewWithPgxListener(db, listener),
 		close:         func() { db.Close(); listener.Close() },
 		shared:        true,

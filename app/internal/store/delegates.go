@@ -14,7 +14,7 @@ func (s *Store) AddDelegate(ctx context.Context, run Run, name string) error {
 
 // Delegates names the CI checks that verdicts on the commit have rested on.
 func (s *Store) Delegates(ctx context.Context, repositoryID int64, head string) ([]string, error) {
-	return collect(ctx, s.db, oneColumn[string], `SELECT DISTINCT name FROM delegates JOIN runs ON runs.id = run_id
+	return collect(ctx, s.reader, oneColumn[string], `SELECT DISTINCT name FROM delegates JOIN runs ON runs.id = run_id
 		WHERE repository_id = $1 AND head = $2`, repositoryID, head)
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -13,6 +14,8 @@ import (
 type intake struct {
 	mu      sync.Mutex
 	waiting []*arrival
+	// arrivals counts all that have ever joined.
+	arrivals atomic.Int64
 }
 
 type arrival struct {
@@ -27,6 +30,7 @@ type arrival struct {
 func (i *intake) join(a *arrival) (first bool) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
+	i.arrivals.Add(1)
 	i.waiting = append(i.waiting, a)
 	return len(i.waiting) == 1
 }
@@ -37,6 +41,19 @@ func (i *intake) take() []*arrival {
 	taken := i.waiting
 	i.waiting = nil
 	return taken
+}
+
+// awaitLull lets a burst of deliveries pass, for up to a second. GitHub drops a
+// webhook that is answered late, while a verdict can wait.
+func (i *intake) awaitLull() {
+	const lull, longestWait = 20 * time.Millisecond, time.Second
+	for deadline := time.Now().Add(longestWait); time.Now().Before(deadline); {
+		seen := i.arrivals.Load()
+		time.Sleep(lull)
+		if i.arrivals.Load() == seen {
+			return
+		}
+	}
 }
 
 // once records the delivery and makes the change, or does neither.

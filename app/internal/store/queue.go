@@ -102,9 +102,10 @@ func (*worker) NextRetry(job *river.Job[runJob]) time.Time {
 
 func (w *worker) Work(ctx context.Context, job *river.Job[runJob]) error {
 	s := w.store
-	// The try is counted first, so that a run that kills the process still ends.
-	claimed, err := collect(ctx, s.db, (*Run).columns, `UPDATE runs SET attempts = attempts + 1, nudged = FALSE
-		WHERE id = $1 AND job_id = $2 RETURNING `+runColumns, job.Args.RunID, job.ID)
+	if job.Queue == string(StageJudge) {
+		s.intake.awaitLull() // judging takes every core
+	}
+	claimed, err := s.claim(ctx, job)
 	if err != nil || len(claimed) == 0 {
 		return err
 	}
@@ -128,6 +129,17 @@ func (w *worker) Work(ctx context.Context, job *river.Job[runJob]) error {
 		return ctx.Err() // River hands the job back at once
 	}
 	return errors.New(problem)
+}
+
+// claim returns the job's run, if it still has one. It counts the try before
+// that is made, so that a run that kills the process still ends.
+func (s *Store) claim(ctx context.Context, job *river.Job[runJob]) (claimed []Run, err error) {
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		claimed, err = collect(ctx, tx, (*Run).columns, `UPDATE runs SET attempts = attempts + 1, nudged = FALSE
+			WHERE id = $1 AND job_id = $2 RETURNING `+runColumns, job.Args.RunID, job.ID)
+		return err
+	})
+	return claimed, err
 }
 
 func (s *Store) recordProblem(ctx context.Context, run Run, problem string) {

@@ -59,7 +59,7 @@ func (s *Store) Report(ctx context.Context, token string) (Report, error) {
 
 func (s *Store) report(ctx context.Context, condition string, args ...any) (Report, error) {
 	var report Report
-	err := s.db.QueryRowContext(ctx, `SELECT receipt, reports.pull FROM reports JOIN runs ON runs.id = run_id WHERE `+condition, args...).
+	err := s.reader.QueryRowContext(ctx, `SELECT receipt, reports.pull FROM reports JOIN runs ON runs.id = run_id WHERE `+condition, args...).
 		Scan(&report.Receipt, &report.Pull)
 	if errors.Is(err, sql.ErrNoRows) {
 		return report, ErrNoReport

@@ -35,7 +35,7 @@ func (s *Store) Prune(ctx context.Context, now time.Time) error {
 // new database that is long ago.
 func (s *Store) CaughtUp(ctx context.Context) (time.Time, error) {
 	var at int64
-	err := s.db.QueryRowContext(ctx, `SELECT coalesce(max(value), 0) FROM marks WHERE name = 'caught up'`).Scan(&at)
+	err := s.reader.QueryRowContext(ctx, `SELECT coalesce(max(value), 0) FROM marks WHERE name = 'caught up'`).Scan(&at)
 	return time.UnixMilli(at), err
 }
 

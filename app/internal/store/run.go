@@ -84,7 +84,7 @@ var (
 // ErrSuperseded or ErrTakenOver.
 func (s *Store) Current(ctx context.Context, run Run) error {
 	var superseded bool
-	err := s.db.QueryRowContext(ctx, `SELECT superseded FROM runs WHERE id = $1 AND job_id = $2`, run.ID, run.jobID).Scan(&superseded)
+	err := s.reader.QueryRowContext(ctx, `SELECT superseded FROM runs WHERE id = $1 AND job_id = $2`, run.ID, run.jobID).Scan(&superseded)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return ErrTakenOver
@@ -129,13 +129,13 @@ func (s *Store) handBack(ctx context.Context, run Run, assignments string, args 
 // Latest returns the newest run of each pull request that has had this commit
 // as its head, newest first.
 func (s *Store) Latest(ctx context.Context, repositoryID int64, head string) ([]Run, error) {
-	return collect(ctx, s.db, (*Run).columns, `SELECT `+runColumns+` FROM runs
+	return collect(ctx, s.reader, (*Run).columns, `SELECT `+runColumns+` FROM runs
 		WHERE id IN (SELECT max(id) FROM runs WHERE repository_id = $1 AND head = $2 GROUP BY pull)
 		ORDER BY id DESC`, repositoryID, head)
 }
 
 // Unfinished counts the runs that have not ended.
 func (s *Store) Unfinished(ctx context.Context) (count int64, err error) {
-	err = s.db.QueryRowContext(ctx, `SELECT count(*) FROM runs WHERE stage <> 'done'`).Scan(&count)
+	err = s.reader.QueryRowContext(ctx, `SELECT count(*) FROM runs WHERE stage <> 'done'`).Scan(&count)
 	return count, err
 }
