@@ -148,11 +148,12 @@ func readTestBinary(j job, root, output string) report {
 	}
 
 	var r report
+	roots := crateRoots(j, root)
 	for line := range strings.Lines(results) {
 		ending := strings.TrimSpace(line)
 		if match := cargoLines().test.FindStringSubmatch(ending); match != nil {
 			c := Case{Names: strings.Split(match[1], "::"), Status: unfinished, Detail: reasons[match[1]]}
-			c.File, c.owner = rustFile(j, root, c.Names)
+			c.File, c.owner = placeRustTest(j, roots, c.Names)
 			r.cases, ending = append(r.cases, c), match[2]
 		}
 		// A child process may have written between a test's name and its result.
@@ -181,13 +182,42 @@ func (c *Case) end(libtestResult string) {
 	}
 }
 
+// crateRoots lists the files that cargo may mean by a path, which it gives from
+// a member's folder and not from the workspace's.
+func crateRoots(j job, root string) []string {
+	var roots []string
+	for _, file := range j.under(j.dir) {
+		if candidate := path.Join(path.Dir(file), root); path.Base(file) == "Cargo.toml" && j.has(candidate) {
+			roots = append(roots, candidate)
+		}
+	}
+	return roots
+}
+
+// placeRustTest finds a test's file under the crate root that declares it.
+// Where that is in doubt, only the crate that cargo was started in is taken.
+func placeRustTest(j job, roots, names []string) (file, owner string) {
+	if len(roots) > 1 {
+		declaring := slices.DeleteFunc(slices.Clone(roots), func(root string) bool {
+			file, _ := rustFile(j, root, names)
+			return !strings.Contains(j.text(file), "fn "+names[len(names)-1]+"(")
+		})
+		if len(declaring) == 1 {
+			return rustFile(j, declaring[0], names)
+		}
+	}
+	for _, root := range roots {
+		if crate, _ := j.nearest(path.Dir(root), "Cargo.toml"); len(roots) == 1 || crate == j.dir {
+			return rustFile(j, root, names)
+		}
+	}
+	return "", ""
+}
+
 // rustFile follows a test's modules from the crate root to the file that holds
 // it. The owner is the module above, whose tests often have a file of their own.
 func rustFile(j job, root string, names []string) (file, owner string) {
-	file = path.Join(j.dir, root)
-	if root == "" || !j.has(file) {
-		return "", ""
-	}
+	file = root
 	dir := path.Dir(file)
 	for _, module := range names[:len(names)-1] {
 		dir = path.Join(dir, module)

@@ -82,7 +82,9 @@ func (t *Trial) runForms(ctx context.Context, forms []baseForm, edits []supportE
 // it had none, or where nothing that they depend on changed.
 func (t *Trial) baseFormOf(test *Test, edits []supportEdit) (baseForm, bool) {
 	form := baseForm{test: test, spec: test.Spec, files: t.filesOf(test)}
-	had := test.Status == testrun.ExitedZero
+	// Tests whose files are not known may well be old.
+	had := test.Status == testrun.ExitedZero ||
+		test.Spec.Command != "" && slices.ContainsFunc(test.Cases, func(c testrun.Case) bool { return c.File == "" })
 	for _, file := range form.files {
 		found := testindex.Holding(file, test.Spec.Name)
 		for _, now := range found {
