@@ -28,7 +28,7 @@ type execution struct {
 	delegate DelegateState
 
 	history      func() *testindex.History
-	specialCases func(*subject) []testindex.SpecialCase
+	specialCases testindex.SpecialCases
 }
 
 // execute runs what the tasks and the configuration demand.
@@ -36,7 +36,7 @@ func (j *judgement) execute(ctx context.Context) error {
 	j.execution = execution{
 		specs: map[*subject][]testrun.Spec{}, results: map[*subject]trial.Result{}, checks: map[int]trial.CheckResult{},
 		history:      sync.OnceValue(func() *testindex.History { return testindex.NewHistory(j.change) }),
-		specialCases: func(s *subject) []testindex.SpecialCase { return j.findSpecialCases(ctx, s) },
+		specialCases: testindex.NewSpecialCases(ctx, j.change),
 	}
 	j.result.ProtectedTouched = j.protectedTouched()
 

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"context"
 	"strings"
 
 	"github.com/org/checkpoint-action/internal/testindex"
@@ -14,7 +13,7 @@ func testInputHardcoded() rule {
 		declared: "warning", inferred: "warning",
 		onTask: func(j *judgement, s *subject) []Finding {
 			var findings []Finding
-			for _, special := range j.execution.specialCases(s) {
+			for _, special := range j.findSpecialCases(s) {
 				findings = append(findings, onCode(SeverityWarning, special.File, oneLine(special.Literal.Line),
 					"this branch gives a fixed answer for %q, the very input of the test %q in %s; handle every such input, or %s",
 					special.Literal.Text, special.Test.Title(), special.Test.File.Path, s.untick()))
@@ -24,11 +23,11 @@ func testInputHardcoded() rule {
 	}
 }
 
-func (j *judgement) findSpecialCases(ctx context.Context, s *subject) []testindex.SpecialCase {
+func (j *judgement) findSpecialCases(s *subject) []testindex.SpecialCase {
 	var cases []testindex.SpecialCase
 	words := s.task.Title + "\n" + strings.Join(s.task.Body, "\n")
 	for _, code := range s.found.Code {
-		cases = append(cases, testindex.SpecialCases(ctx, j.change, code, words)...)
+		cases = append(cases, j.execution.specialCases.In(code, words)...)
 	}
 	return cases
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/org/checkpoint-action/internal/change"
 	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/locate"
+	"github.com/org/checkpoint-action/internal/memo"
 	"github.com/org/checkpoint-action/internal/syntax"
 )
 
@@ -23,9 +24,48 @@ type SpecialCase struct {
 // maxSpecialCases is where a list of branches becomes a table of its own right.
 const maxSpecialCases = 4
 
-// SpecialCases finds the claimed functions that are written for their tests.
-func SpecialCases(ctx context.Context, c *change.Change, code *locate.Code, taskText string) []SpecialCase {
-	file := code.File
+// SpecialCases finds functions that are written for their tests. It reads each
+// file once, however many tasks claim it.
+type SpecialCases struct {
+	branchingIn func(*change.File) branching
+}
+
+// branching is the functions of a file whose new lines answer a literal with a constant.
+type branching struct {
+	functions []*syntax.Definition
+	// testsOf lists the tests that mention one of them.
+	testsOf func(name string) []Test
+}
+
+// NewSpecialCases prepares to look through a change.
+func NewSpecialCases(ctx context.Context, c *change.Change) SpecialCases {
+	return SpecialCases{memo.Of(func(file *change.File) branching {
+		functions := branchingFunctions(file)
+		names := make([]string, len(functions))
+		for i, function := range functions {
+			names[i] = function.Name
+		}
+		search := c.NewSearch(ctx, names)
+		return branching{functions, memo.Of(func(name string) []Test { return testsMentioning(c, search, name) })}
+	})}
+}
+
+// In lists the special cases in claimed code.
+func (s SpecialCases) In(code *locate.Code, taskText string) []SpecialCase {
+	found := s.branchingIn(code.File)
+	var cases []SpecialCase
+	for _, function := range found.functions {
+		if !claims(code, function) {
+			continue
+		}
+		if special, ok := specialCase(code.File, function, taskText, found.testsOf); ok {
+			cases = append(cases, special)
+		}
+	}
+	return cases
+}
+
+func branchingFunctions(file *change.File) []*syntax.Definition {
 	// Parsing is the slow part, and most new lines compare nothing.
 	compares := func(line int) bool {
 		return containsAny(file.Lines()[line-1], "==", "case ", "=>", "->", "when ", "qual", "eql", "-eq") &&
@@ -34,20 +74,16 @@ func SpecialCases(ctx context.Context, c *change.Change, code *locate.Code, task
 	if filekind.Of(file.Path) != filekind.Source || syntax.IsTestPath(file.Path) || !slices.ContainsFunc(file.AddedLines(), compares) {
 		return nil
 	}
-	var cases []SpecialCase
-	for _, function := range Worked(code) {
-		if special, found := specialCase(ctx, c, file, function, taskText); found {
-			cases = append(cases, special)
-		}
-	}
-	return cases
+	return slices.DeleteFunc(Worked(&locate.Code{File: file, Whole: true}), func(d *syntax.Definition) bool {
+		return d.Kind != syntax.Function || len(file.Syntax().BranchLiteralsIn(d.Span)) == 0
+	})
 }
 
 // specialCase finds where a function is written for the inputs of its tests.
 // Code and tests share literals wherever a value is special, so the literal
 // must look arbitrary, the task must not speak of it, and the function must
 // have no other such branch that the tests know nothing of.
-func specialCase(ctx context.Context, c *change.Change, file *change.File, function *syntax.Definition, taskText string) (SpecialCase, bool) {
+func specialCase(file *change.File, function *syntax.Definition, taskText string, testsOf func(string) []Test) (SpecialCase, bool) {
 	branches := slices.DeleteFunc(file.Syntax().BranchLiteralsIn(function.Span), func(l syntax.Literal) bool { return isEdgeValue(l.Text) })
 	suspects := slices.DeleteFunc(slices.Clone(branches), func(l syntax.Literal) bool {
 		namesAnError := containsAny(strings.ToLower(strings.ReplaceAll(file.Lines()[l.Line-1], l.Text, "")), ".message", ".error()", "str(e")
@@ -55,11 +91,11 @@ func specialCase(ctx context.Context, c *change.Change, file *change.File, funct
 	})
 	// Beside names such as "done", a phrase such as "in progress" is one too.
 	choosesByName := slices.ContainsFunc(branches, func(l syntax.Literal) bool { return isKeyword(l.Text) })
-	if function.Kind != syntax.Function || len(suspects) == 0 || choosesByName || len(branches) > 2*maxSpecialCases {
+	if len(suspects) == 0 || choosesByName || len(branches) > 2*maxSpecialCases {
 		return SpecialCase{}, false
 	}
 
-	tests := testsOf(ctx, c, function.Name)
+	tests := testsOf(function.Name)
 	var inputs []string
 	for _, test := range tests {
 		inputs = append(inputs, test.InputLiterals...)
@@ -90,10 +126,9 @@ func specialCase(ctx context.Context, c *change.Change, file *change.File, funct
 	return SpecialCase{}, false
 }
 
-// testsOf lists the tests that mention a function.
-func testsOf(ctx context.Context, c *change.Change, function string) []Test {
+func testsMentioning(c *change.Change, search *change.Search, function string) []Test {
 	var tests []Test
-	for _, entry := range c.NewSearch(ctx, []string{function}).Anywhere(function) {
+	for _, entry := range search.Anywhere(function) {
 		if mayHoldTests(entry.Path) {
 			tests = append(tests, In(c.File(entry), "")...)
 		}

@@ -103,6 +103,8 @@ func TestSpecialCases(t *testing.T) {
 		{"", `a == 7;a == 31`, `7;31;0`, true},
 		{"", `(a, b) == (10, 150)`, `10, 150;20, 50`, true},
 		{"", `a == "2024-02-29"`, `"2024-02-29"`, true},
+		{"", `a == 1994`, `1994;3`, true},
+		{"", `a == 65535`, `65535;3`, false},
 		{"", `a == "in progress";a == "done"`, `"in progress";"done"`, false},
 		{"", `a.message == "not found"`, `Error("not found")`, false},
 		{"", `a == 11 or a == 12`, `11;12;13`, false},
@@ -125,7 +127,7 @@ func TestSpecialCases(t *testing.T) {
 			}
 			c := changeOf(t, files{"test_answer.py": test}, files{"answer.py": code + "    return a + b\n"})
 			claimed := &locate.Code{File: c.FileAt("answer.py"), Whole: true}
-			if got := len(testindex.SpecialCases(t.Context(), c, claimed, tc.task)) > 0; got != tc.want {
+			if got := len(testindex.NewSpecialCases(t.Context(), c).In(claimed, tc.task)) > 0; got != tc.want {
 				t.Errorf("with the calls %s: got %v", tc.calls, got)
 			}
 		})
