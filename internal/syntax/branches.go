@@ -79,6 +79,10 @@ func comparedLiterals(condition *node) []*node {
 	switch condition.operator() {
 	case "==", "===", "=", "-eq":
 		return scalars(condition.kids...)
+	case "in":
+		if choices := condition.last(); choices.is(roleCollection) {
+			return scalars(choices)
+		}
 	case "&&", "||", "and", "or":
 		return append(comparedLiterals(condition.kids[0]), comparedLiterals(condition.kids[1])...)
 	}

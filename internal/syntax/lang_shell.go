@@ -49,6 +49,11 @@ func refineShell(n *node) {
 				n.kids[0].index = 0
 			}
 		}
+	case "function_definition":
+		// As a whole body, this is one more way to write ":".
+		if body := n.child("body"); body != nil && len(body.kids) == 1 && body.kids[0].text == "return 0" {
+			body.kids[0].role = roleNothing
+		}
 	case "redirected_statement":
 		if len(n.kids) == 2 && strings.HasSuffix(n.kids[1].text, ">&2") {
 			n.role = roleWrapping
