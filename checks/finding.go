@@ -55,10 +55,14 @@ func (s *subject) untick() string {
 	return "untick " + s.task.ID
 }
 
-// gravest keeps one rule from burying a task in findings.
-func gravest(findings []Finding) []Finding {
-	const most = 10
-	return tidy(findings)[:min(most, len(findings))]
+// mostPerRule keeps one rule from burying a task in findings.
+const mostPerRule = 10
+
+func gravest(findings []Finding) []Finding { return tidy(findings)[:min(mostPerRule, len(findings))] }
+
+// hasEnough reports whether more findings of the rule could change nothing.
+func hasEnough(findings []Finding) bool {
+	return len(findings) >= mostPerRule && isFailure(findings[len(findings)-1])
 }
 
 func oneLine(line int) syntax.Span { return syntax.Span{Start: line, End: line} }

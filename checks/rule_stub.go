@@ -41,7 +41,7 @@ func (j *judgement) stubsIn(s *subject, code *locate.Code) []Finding {
 	seen := map[*syntax.Definition]bool{}
 	report := func(functions []*syntax.Definition, blocks func(*syntax.Definition) bool) {
 		for _, function := range functions {
-			if seen[function] || !isSuspect(function) {
+			if hasEnough(findings) || seen[function] || !isSuspect(function) {
 				continue
 			}
 			seen[function] = true

@@ -56,6 +56,9 @@ func (j *judgement) todosIn(s *subject, code *locate.Code, markers []string) []F
 	}
 	var findings []Finding
 	for _, comment := range file.Syntax().CommentsIn(within) {
+		if hasEnough(findings) {
+			break
+		}
 		for offset, text := range strings.Split(comment.Text, "\n") {
 			line := comment.Span.Start + offset
 			if !s.old && !added.Has(line) || !s.claimsLine(code, line) || s.hasFindingAt(file.Path, line) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/git"
+	"github.com/org/checkpoint-action/internal/memo"
 	"github.com/org/checkpoint-action/internal/names"
 )
 
@@ -16,8 +17,9 @@ type Index struct {
 	// Entries is sorted by path.
 	Entries []git.Entry
 
-	byStem  func() map[string][]git.Entry
-	folders func() map[string][]string
+	byStem    func() map[string][]git.Entry
+	ownByStem func(string) []git.Entry
+	folders   func() map[string][]string
 }
 
 func newIndex(entries []git.Entry) *Index {
@@ -30,6 +32,9 @@ func newIndex(entries []git.Entry) *Index {
 			byStem[key] = append(byStem[key], entry)
 		}
 		return byStem
+	})
+	index.ownByStem = memo.Of(func(key string) []git.Entry {
+		return slices.DeleteFunc(slices.Clone(index.byStem()[key]), func(entry git.Entry) bool { return filekind.IsVendored(entry.Path) })
 	})
 	index.folders = sync.OnceValue(func() map[string][]string {
 		byName, seen := map[string][]string{}, map[string]bool{".": true}
@@ -54,9 +59,7 @@ func Stem(name string) string {
 }
 
 // WithStem lists the project's own files of that stem, in any naming style.
-func (x *Index) WithStem(stem string) []git.Entry {
-	return slices.DeleteFunc(slices.Clone(x.byStem()[names.Fold(stem)]), func(entry git.Entry) bool { return filekind.IsVendored(entry.Path) })
-}
+func (x *Index) WithStem(stem string) []git.Entry { return slices.Clip(x.ownByStem(names.Fold(stem))) }
 
 // FoldersNamed lists the folders of that name, in any naming style.
 func (x *Index) FoldersNamed(name string) []string { return x.folders()[names.Fold(name)] }

@@ -25,29 +25,48 @@ func (s *seeker) describedTest() {
 	if !s.task.Tests || s.task.Old || slices.ContainsFunc(s.found.Sightings, func(seen *Sighting) bool { return seen.Lead && !seen.Inherited }) {
 		return
 	}
-	var best *Sighting
-	bestShare := 0.0
-	for _, changed := range s.changed() {
+	var best newTest
+	bestScore := 0.0
+	// A test shares two words at least, so the commonest need not be looked up.
+	for _, test := range rarest(s.task.Words, max(0, len(s.task.Words)-1), func(word string) []newTest { return s.newTests()[word] }) {
+		shared := test.words.Shared(s.task.Words)
+		if share := float64(shared) / float64(len(test.words)); shared >= 2 && share >= 0.6 && share*float64(shared) > bestScore {
+			best, bestScore = test, share*float64(shared)
+		}
+	}
+	if bestScore > 0 {
+		s.see(&Sighting{
+			Name: best.Name, IsSymbol: true, Mention: claim.Mention{Lead: true}, State: Changed, File: best.file, Span: best.Span,
+			Detail: fmt.Sprintf("the test %q in %s matches the task's words and is real", best.Name, best.file.Path),
+		})
+	}
+}
+
+// newTest is a real test that the change worked on, with the words of its name.
+type newTest struct {
+	*syntax.Test
+	file  *change.File
+	words names.Set
+}
+
+func (l *Locator) indexNewTests() map[string][]newTest {
+	byWord := map[string][]newTest{}
+	for _, changed := range l.changed() {
 		file := changed.file
-		if !holdsTests(file) || s.task.Words.Shared(changed.words()) < 2 {
+		if !holdsTests(file) {
 			continue
 		}
 		for _, test := range file.Syntax().Tests() {
+			if test.Placeholder != syntax.NotPlaceholder || len(file.Edits().Added.In(test.Span)) == 0 {
+				continue
+			}
 			words := names.SetOf(slices.DeleteFunc(names.Stems(test.Name), testingWords().Has))
-			shared := words.Shared(s.task.Words)
-			share := float64(shared) / float64(max(1, len(words)))
-			if shared >= 2 && share >= 0.6 && share*float64(shared) > bestShare && test.Placeholder == syntax.NotPlaceholder && len(file.Edits().Added.In(test.Span)) > 0 {
-				bestShare = share * float64(shared)
-				best = &Sighting{
-					Name: test.Name, IsSymbol: true, Mention: claim.Mention{Lead: true}, State: Changed, File: file, Span: test.Span,
-					Detail: fmt.Sprintf("the test %q in %s matches the task's words and is real", test.Name, file.Path),
-				}
+			for word := range words {
+				byWord[word] = append(byWord[word], newTest{test, file, words})
 			}
 		}
 	}
-	if best != nil {
-		s.see(best)
-	}
+	return byWord
 }
 
 // wantsTestsOnly reports whether the task is to write tests. The code under test

@@ -181,7 +181,7 @@ func (s *seeker) closest(name string, index *change.Index) (best git.Entry, rank
 			}
 		}
 	}
-	for _, entry := range candidates {
+	for _, entry := range s.likeliest(name, candidates) {
 		closeness := closenessOf(name, entry.Path)
 		if closeness == unrelated || closeness < rank || !entry.IsFile() {
 			continue
@@ -192,6 +192,24 @@ func (s *seeker) closest(name string, index *change.Index) (best git.Entry, rank
 		}
 	}
 	return best, rank
+}
+
+// likeliest thins out a name as common as index.js, where thousands of tasks
+// would each weigh thousands of files: only those in a like folder stay.
+func (s *seeker) likeliest(name string, candidates []git.Entry) []git.Entry {
+	const few = 50
+	most := max(few, s.mostCompared)
+	if len(candidates) <= most {
+		return candidates
+	}
+	ending := name[:len(name)-len(path.Base(name))]
+	var kept []git.Entry
+	for _, entry := range candidates {
+		if len(kept) < most && strings.HasSuffix(entry.Path[:strings.LastIndexByte(entry.Path, '/')+1], ending) {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
 }
 
 // notFound records a path that leads nowhere. What it means is settled once the

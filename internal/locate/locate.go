@@ -87,8 +87,9 @@ type Locator struct {
 	changed   func() []*changedFile
 	peers     func(fileSort) *peers
 	namesakes func(fileSort) map[string][]namesake
-	// mostCompared bounds the search for a near match, which is only a hint, so
-	// that all tasks together take linear time.
+	newTests  func() map[string][]newTest
+	// mostCompared bounds the search for a near match, so that all tasks together
+	// take linear time.
 	mostCompared int
 }
 
@@ -107,6 +108,7 @@ func New(ctx context.Context, c *change.Change, tasks []Task) *Locator {
 	locator := &Locator{change: c, search: c.NewSearch(ctx, words), mostCompared: comparisons / max(1, len(words))}
 	locator.peers, locator.namesakes = memo.Of(locator.gatherPeers), memo.Of(locator.gatherNamesakes)
 	locator.changed = sync.OnceValue(locator.describeChanged)
+	locator.newTests = sync.OnceValue(locator.indexNewTests)
 	return locator
 }
 
