@@ -17,9 +17,16 @@ type taskLists struct {
 	// own indexes each touched file, and all every task file at head.
 	own map[string]*tasklist.Index
 	all func() *tasklist.Index
+	// unfinished holds the sections of the touched files that have an open task.
+	unfinished map[section]bool
+	// earlierIDs holds the ids that the touched files had at the merge base.
+	earlierIDs map[string]bool
 	// elsewhere holds the new ticks in Markdown that is no task file.
 	elsewhere []*tasklist.Task
 }
+
+// section is the tasks under one heading.
+type section struct{ file, heading string }
 
 // sides is some files as the merge base and head have them.
 type sides struct{ before, after []*tasklist.File }
@@ -46,10 +53,7 @@ func (j *judgement) readLists() error {
 			}
 		}
 	}
-	j.lists = taskLists{touched: lists.after, pairing: tasklist.Pair(lists.before, lists.after, renamed), own: map[string]*tasklist.Index{}}
-	for _, file := range lists.after {
-		j.lists.own[file.Path] = tasklist.NewIndex(file)
-	}
+	j.lists = newTaskLists(lists, renamed)
 	j.lists.all = sync.OnceValue(j.indexAll)
 	if len(others.after) > 0 {
 		pairing := tasklist.Pair(append(others.before, lists.before...), others.after, renamed)
@@ -60,6 +64,27 @@ func (j *judgement) readLists() error {
 		}
 	}
 	return nil
+}
+
+func newTaskLists(files sides, renamed map[string]string) taskLists {
+	lists := taskLists{
+		touched: files.after, pairing: tasklist.Pair(files.before, files.after, renamed),
+		own: map[string]*tasklist.Index{}, unfinished: map[section]bool{}, earlierIDs: map[string]bool{},
+	}
+	for _, file := range files.after {
+		lists.own[file.Path] = tasklist.NewIndex(file)
+		for _, task := range file.Tasks {
+			if task.Mark != tasklist.Done {
+				lists.unfinished[section{task.File, task.Heading}] = true
+			}
+		}
+	}
+	for _, file := range files.before {
+		for _, task := range file.Tasks {
+			lists.earlierIDs[task.ID] = true
+		}
+	}
+	return lists
 }
 
 func (j *judgement) readSides(file git.Change, into *sides) error {
@@ -127,6 +152,11 @@ func (j *judgement) indexAll() *tasklist.Index {
 // wasDone reports whether the task is the very tick that the merge base had.
 func (l taskLists) wasDone(task *tasklist.Task) bool {
 	return task.Mark == tasklist.Done && (l.own[task.File] == nil || !l.pairing.IsNewTick(task))
+}
+
+// isSectionDone reports whether no open step beside the task could yet finish its files.
+func (l taskLists) isSectionDone(task *tasklist.Task) bool {
+	return l.own[task.File] != nil && !l.unfinished[section{task.File, task.Heading}]
 }
 
 // resolve lists the tasks that an id means to the given task.

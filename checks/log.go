@@ -55,8 +55,8 @@ func (j *judgement) latestClaim(claims logClaims, task *tasklist.Task) agentlog.
 // key can only be this task's. Ids are reused, from list to list and over time.
 func (j *judgement) ownsEarlierClaim(task *tasklist.Task, key string) bool {
 	before := j.lists.pairing.Before(task)
-	hadID := j.lists.own[task.File] == nil || before != nil && before.ID == task.ID
-	return task.Declared && hadID && (key != task.ID || len(j.lists.all().Resolve(key, "")) == 1)
+	tookID := j.lists.earlierIDs[task.ID] && (before == nil || before.ID != task.ID)
+	return task.Declared && !tookID && (key != task.ID || len(j.lists.all().Resolve(key, "")) == 1)
 }
 
 // readLog returns the entries of a tree's archives and then of its log.

@@ -71,6 +71,11 @@ func (j *judgement) stubsIn(s *subject, code *locate.Code) []Finding {
 		blocks := s.blocksAmong(functions, worked, j.isOwnFile(s, code.File))
 		report(slices.DeleteFunc(slices.Clone(functions.suspects), func(d *syntax.Definition) bool { return j.belongsToAnother(s, d) || !worked && !blocks(d) }), blocks)
 	}
+	if code.Inherited {
+		if functions := j.census(fileScope{code.File, s.old}); functions.stubs == functions.judged {
+			report(functions.suspects, func(*syntax.Definition) bool { return j.lists.isSectionDone(s.task) })
+		}
+	}
 	return findings
 }
 

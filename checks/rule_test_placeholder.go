@@ -8,6 +8,7 @@ import (
 	"github.com/org/checkpoint-action/internal/change"
 	"github.com/org/checkpoint-action/internal/filekind"
 	"github.com/org/checkpoint-action/internal/locate"
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/syntax"
 )
 
@@ -15,7 +16,7 @@ func testPlaceholder() rule {
 	return rule{
 		id: "test-placeholder",
 		summary: "Every claimed test is empty, always true, or always skips or fails. " +
-			"A new test that is empty or switched off beside real ones is a warning.",
+			"A new test that is empty or switched off beside real ones is a warning, and so is a new test file with no test.",
 		declared: "failure", inferred: "failure",
 		onTask: findPlaceholders,
 	}
@@ -40,9 +41,12 @@ func findPlaceholders(j *judgement, s *subject) []Finding {
 	tests := j.selectedTests(s)
 	for _, code := range s.found.Code {
 		// A folder that prose names may hold a project template's empty test.
-		if s.task.Declared || code.Direct || len(code.Named) > 0 {
+		if s.task.Declared || code.Direct || len(code.Named) > 0 || code.Inherited && j.lists.isSectionDone(s.task) {
 			tests = append(tests, claimedTests(s, code)...)
 		}
+	}
+	if len(tests) == 0 {
+		return s.testlessFiles()
 	}
 	placeholders := slices.DeleteFunc(slices.Clone(tests), func(test claimedTest) bool { return test.Placeholder == syntax.NotPlaceholder })
 	if len(placeholders) == 0 {
@@ -60,6 +64,25 @@ func findPlaceholders(j *judgement, s *subject) []Finding {
 	for _, test := range placeholders {
 		if !s.claim.SkipsTests && test.Placeholder != syntax.AlwaysTrue && len(test.file.Edits().Added.In(test.Span)) > 0 && s.task.Tests.IsEmpty() {
 			return []Finding{onCode(SeverityWarning, test.file, test.Span, "the test %q %s; finish it or remove it", test.Name, placeholderFaults[test.Placeholder])}
+		}
+	}
+	return nil
+}
+
+// testlessFiles reports a new test file that stops after its imports. A longer
+// one, or one that asserts, may hold tests in a form that is not known here.
+func (s *subject) testlessFiles() []Finding {
+	const mostLines = 10
+	for _, code := range s.found.Code {
+		file, words := code.File, names.SetOf(names.Stems(change.Stem(code.File.Path)))
+		isNamedAsTest := syntax.IsTestPath(file.Path) && (words.Has("test") || words.Has("spec")) && !words.Has("setup") && !words.Has("config")
+		if !code.Direct || !s.claim.Tests || !isNamedAsTest || !file.IsNew() || len(file.Lines()) > mostLines || filekind.Family(file.Path) == "sh" {
+			continue
+		}
+		text := strings.ToLower(file.Text())
+		if file.Syntax().Status() == syntax.Parsed && len(file.Syntax().Tests()) == 0 && !strings.Contains(text, "assert") && !strings.Contains(text, "expect(") &&
+			!slices.ContainsFunc(file.Syntax().Definitions(), func(d *syntax.Definition) bool { return d.Kind == syntax.Function }) {
+			return []Finding{onCode(SeverityWarning, file, oneLine(1), "%s holds no test; write one or %s", file.Path, s.untick())}
 		}
 	}
 	return nil

@@ -85,8 +85,19 @@ func (j *judgement) isReferenced(home *change.File, definition *syntax.Definitio
 			return true // settings and templates name code in strings
 		}
 		return slices.ContainsFunc(file.Syntax().Mentions(definition.Name), func(line int) bool {
-			return file.Path != home.Path || !definition.Span.Contains(line) && !strings.Contains(file.Syntax().CodeOnLine(line), "export")
+			code := file.Syntax().CodeOnLine(line)
+			if file.Path != home.Path {
+				return !onlyImports(file, code)
+			}
+			return !definition.Span.Contains(line) && !strings.Contains(code, "export")
 		})
 	}
 	return slices.ContainsFunc(j.references().InChanged(definition.Name), refers) || slices.ContainsFunc(j.references().Anywhere(definition.Name), refers)
+}
+
+// onlyImports reports whether the line takes a name in, and neither renames it
+// nor passes it on.
+func onlyImports(file *change.File, code string) bool {
+	isImport := strings.HasPrefix(code, "import {") || strings.HasPrefix(code, "from ") && change.Stem(file.Path) != "__init__"
+	return isImport && !strings.Contains(code, " as ")
 }

@@ -13,6 +13,7 @@ const (
 	maxParagraph = 8 << 10
 	maxBody      = 200
 	maxMentions  = 100
+	maxLogged    = 1000
 )
 
 // Reader reads claims. It remembers what parents and headings say, since many
@@ -38,7 +39,7 @@ func (r *Reader) Read(task *tasklist.Task, logged []string) Claim {
 		Dropped:    IsDropped(task),
 		Procedural: prose.firstVerb.has(run | check),
 		Skeleton:   prose.asksForSkeleton,
-		WireIn:     prose.titleMeaning.has(wire),
+		WireIn:     prose.titleVerbs.has(wire),
 		Refactor:   prose.firstVerb.has(refactor | rename | move | remove),
 		Moves:      prose.firstVerb.has(refactor | rename | move),
 		Tests:      prose.titleMeaning.has(test),
@@ -51,8 +52,14 @@ func (r *Reader) Read(task *tasklist.Task, logged []string) Claim {
 	} else {
 		claim.Paths = slices.Clone(prose.paths)
 	}
-	for _, item := range logged {
-		claim.Paths = append(claim.Paths, loggedPaths(item, prose.paths)...)
+	for _, item := range logged[:min(len(logged), maxLogged)] {
+		for _, named := range loggedPaths(item, prose.paths) {
+			if at := slices.IndexFunc(claim.Paths, func(known Path) bool { return known.Target == named.Target }); at < 0 {
+				claim.Paths = append(claim.Paths, named)
+			} else if !claim.Paths[at].Firm() && claim.Paths[at].Intent != Remove {
+				claim.Paths[at] = named
+			}
+		}
 	}
 	if !task.Declared {
 		r.inherit(task, &claim)

@@ -15,7 +15,7 @@ type reading struct {
 	choices int
 
 	meaning, titleMeaning concept
-	firstVerb             concept
+	firstVerb, titleVerbs concept
 	asksForSkeleton       bool
 	onlyTests             bool
 	// listing is set below a "Files:" that has its files as sub-bullets.
@@ -38,6 +38,9 @@ var leadingTags = sync.OnceValue(func() *regexp.Regexp {
 
 func (r *reading) addTitle(text string) {
 	tokens := r.add(leadingTags().ReplaceAllString(clip(text), ""), lead)
+	if len(tokens) == 1 && len(r.symbols) == 1 && strings.HasPrefix(strings.ToLower(r.symbols[0].Name), "test") {
+		r.symbols[0].Explicit = true // a sub-task that is just a test's name
+	}
 	verbLast := isVerbLast(text)
 	if at := slices.IndexFunc(tokens, func(t token) bool { return t.meaning.has(test) }); at >= 0 {
 		// In "add X with tests" and "add X, and test it" they come second.
@@ -47,6 +50,9 @@ func (r *reading) addTitle(text string) {
 	}
 	for i, next := range tokens {
 		isVerb := next.meaning.has(verbs) && (verbLast || clause{tokens: tokens}.actsAsVerb(i))
+		if isVerb {
+			r.titleVerbs |= next.meaning
+		}
 		if r.titleMeaning |= next.meaning; isVerb && (r.firstVerb == 0 || verbLast && !r.firstVerb.has(create)) {
 			r.firstVerb = next.meaning
 		}

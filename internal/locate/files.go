@@ -46,7 +46,8 @@ func (s *seeker) wholeFile(sighting *Sighting, named claim.Path, file *change.Fi
 		if !file.IsBlank() {
 			sighting.Detail = file.Path + " holds only comments and placeholders"
 		}
-		if filekind.IsCode(file.Path) {
+		// Projects start with an empty setup.ts or index.js, to be filled as they grow.
+		if filekind.IsCode(file.Path) && !isCommonName(file.Path) {
 			sighting.Proof = "there is no code in it"
 		}
 		return

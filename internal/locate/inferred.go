@@ -14,7 +14,9 @@ import (
 
 // commonStems name a file's role in its folder, so alone they identify nothing.
 var commonStems = names.SetOf(strings.Fields(`index mod lib main init page route layout types utils helpers models views urls
-	forms admin apps tests conftest readme package config settings schema constants service handler server client base`))
+	forms admin apps tests conftest readme package config setup settings schema constants service handler server client base`))
+
+func isCommonName(file string) bool { return commonStems.Has(names.Fold(change.Stem(file))) }
 
 // inferredPath resolves a path as a colleague would: plans name files before
 // they exist, and the names drift.
@@ -139,7 +141,7 @@ func closenessOf(named, found string) closeness {
 	switch {
 	case namedFolder == "." || hasSuffix(names.Fold(foundFolder), names.Fold(namedFolder)):
 		return otherExtension
-	case !commonStems.Has(names.Fold(change.Stem(named))):
+	case !isCommonName(named):
 		return otherFolder
 	case slices.Equal(names.Stems(path.Base(namedFolder)), names.Stems(path.Base(foundFolder))):
 		return otherFolder

@@ -62,6 +62,8 @@ type Code struct {
 	// Whole is set where the file itself is named, or its folder; that claims all
 	// that the change did there. Direct is set only for the file itself.
 	Whole, Direct bool
+	// Inherited is set where the file is that of the task's parent or heading.
+	Inherited bool
 }
 
 // Found is all that was seen for one task.
@@ -132,6 +134,7 @@ func (l *Locator) Locate(task Task) *Found {
 	if !task.Declared {
 		s.describedTest()
 		s.settleMissing()
+		s.claimInherited()
 	}
 	return &s.found
 }

@@ -14,10 +14,10 @@ import (
 // nearestFile ends a message about a missing file with its nearest match, if any.
 func (s *seeker) nearestFile(name string) string {
 	all := s.change.All()
-	if namesakes := all.WithStem(change.Stem(name)); len(namesakes) > 0 && !commonStems.Has(names.Fold(change.Stem(name))) {
-		if entry, rank := s.closest(name, all); rank != unrelated {
-			return nearestIs(entry.Path)
-		}
+	if entry, rank := s.closest(name, all); rank != unrelated {
+		return nearestIs(entry.Path)
+	}
+	if namesakes := all.WithStem(change.Stem(name)); len(namesakes) > 0 && !isCommonName(name) {
 		return nearestIs(namesakes[0].Path)
 	}
 	if folders := all.FoldersNamed(path.Base(name)); len(folders) > 0 {

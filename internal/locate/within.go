@@ -71,3 +71,17 @@ func (s *seeker) namedPlainly() {
 		}
 	}
 }
+
+// claimInherited serves a step such as "Write the implementation", whose only
+// evidence is the files of its heading: those of its sort must then be real.
+func (s *seeker) claimInherited() {
+	if s.task.Procedural || slices.ContainsFunc(s.found.Sightings, func(seen *Sighting) bool { return !seen.Inherited && seen.State == Changed }) {
+		return
+	}
+	for _, seen := range s.found.Sightings {
+		if seen.Inherited && seen.State == Changed && seen.File != nil && syntax.IsTestPath(seen.File.Path) == s.task.Tests {
+			code := s.claimed(seen.File)
+			code.Whole, code.Inherited = true, true
+		}
+	}
+}

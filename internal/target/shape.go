@@ -29,7 +29,7 @@ var (
 	commands = strings.Fields(`bash bun bundle cargo cat cd chmod cp curl deno docker dotnet eslint from git go gradle grep import
 		java jest ls make mix mkdir mv mvn mypy node npm npx php pip pnpm poetry pytest python python3 rg rm ruby ruff sh source
 		touch ts-node tsc tsx uv vitest yarn export require use`)
-	products = strings.Fields(`node next nuxt vue react express three chart d3 nest angular ember backbone alpine solid pixi p5 vis
+	products = strings.Fields(`node next nextauth nuxt vue react express three chart d3 nest angular ember backbone alpine solid pixi p5 vis
 		moment day commander discord anime video pdf highlight fabric konva leaflet plotly tensorflow transformers auth web3 ethers
 		passport cytoscape mermaid xterm howler tone hls babylon matter fuse sql reveal swiper sortable crypto marked knockout`)
 	otherProducts = strings.Fields("llama.cpp whisper.cpp shields.rs docs.rs crates.io asp.net socket.io")
