@@ -120,9 +120,7 @@ func pathTokens(text string, inBackticks bool) []token {
 	for _, reference := range expand(text) {
 		// "…/domain/Loan.java" and "@/lib/api.ts" give the end of a path.
 		for _, elision := range []string{"…/", ".../", "@/"} {
-			if strings.HasPrefix(reference, elision) {
-				reference = reference[len(elision):]
-			}
+			reference = strings.TrimPrefix(reference, elision)
 		}
 		shape := target.ShapeOf(reference)
 		if path.IsAbs(reference) && strings.Count(reference, "/") > 4 {
