@@ -38,12 +38,18 @@ func findPlaceholders(j *judgement, s *subject) []Finding {
 	if s.claim.Skeleton {
 		return nil
 	}
-	tests := j.selectedTests(s)
+	tests, severity := j.selectedTests(s), SeverityFailure
+	var inFolders []claimedTest
 	for _, code := range s.found.Code {
-		// A folder that prose names may hold a project template's empty test.
 		if s.task.Declared || code.Direct || len(code.Named) > 0 || code.Inherited && j.lists.isSectionDone(s.task) {
 			tests = append(tests, claimedTests(s, code)...)
+		} else if s.claim.OnlyTests && !code.Inherited {
+			inFolders = append(inFolders, claimedTests(s, code)...)
 		}
+	}
+	// A folder that prose names may hold just a project template's empty test.
+	if len(tests) == 0 {
+		tests, severity = inFolders, SeverityWarning
 	}
 	if len(tests) == 0 {
 		return s.testlessFiles()
@@ -58,7 +64,7 @@ func findPlaceholders(j *judgement, s *subject) []Finding {
 		if len(tests) > 1 {
 			others = ", and no other claimed test is real"
 		}
-		return []Finding{onCode(SeverityFailure, first.file, first.Span, "the test %q %s%s; make it test something or %s",
+		return []Finding{onCode(severity, first.file, first.Span, "the test %q %s%s; make it test something or %s",
 			first.Name, placeholderFaults[first.Placeholder], others, s.untick())}
 	}
 	for _, test := range placeholders {

@@ -64,6 +64,8 @@ func TestMentions(t *testing.T) {
 		"Удалить устаревший файл a.py":                          "remove a.py",
 		"Удалить логи из a.py":                                  "trim a.py",
 		"Eliminar el archivo a.py":                              "remove a.py",
+		"Implementar a multa no src/a.py":                       "work src/a.py",
+		"Ship it with no a.py":                                  "cite a.py",
 		"Renomear a.py para b.py":                               "remove a.py, work b.py",
 		"Supprimer l'ancien fichier a.py":                       "remove a.py",
 		"Alte Datei a.py löschen":                               "remove a.py",

@@ -190,6 +190,7 @@ func (c clause) transfer(at int, r relation, isPath bool) Intent {
 func (c clause) read(choices *int) {
 	var meanings concept
 	for i := range c.tokens {
+		c.settleNo(i)
 		meanings |= c.tokens[i].meaning
 	}
 	previous := -1
@@ -239,5 +240,20 @@ func (c clause) join(first, second int, choices *int) {
 			a.Choice = *choices
 		}
 		a.Optional, b.Choice = b.Optional, a.Choice
+	}
+}
+
+// settleNo picks the meaning of "no", which denies in English and says where in
+// Portuguese: "criar o modelo no src/loan.py".
+func (c clause) settleNo(at int) {
+	word := &c.tokens[at]
+	if word.meaning&(negate|in) != negate|in {
+		return
+	}
+	word.meaning = negate
+	if at > 0 && at+1 < len(c.tokens) && c.tokens[at+1].kind == pathToken {
+		if before := c.tokens[at-1]; before.isMention() || before.kind == wordToken && !before.meaning.has(to|in|conjunction|check) {
+			word.meaning = in
+		}
 	}
 }
