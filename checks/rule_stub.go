@@ -49,7 +49,11 @@ func (j *judgement) stubsIn(s *subject, code *locate.Code) []Finding {
 			if body.Kind.IsStub() && blocks(function) && !j.onlyMoved(s, code.File, function) {
 				severity = SeverityFailure
 			}
-			findings = append(findings, onCode(severity, code.File, function.Span, "%s %s; implement it or %s", function.QualifiedName(), body.Reason, s.untick()))
+			span := function.Span
+			if body.Kind == syntax.Confessed { // the comment may lie deep in a long function
+				span = oneLine(body.Line)
+			}
+			findings = append(findings, onCode(severity, code.File, span, "%s %s; implement it or %s", function.QualifiedName(), body.Reason, s.untick()))
 		}
 	}
 

@@ -56,7 +56,7 @@ func (t textWriter) tasks(tasks []checks.Task) {
 		places.Fit(location(task.File, task.Line))
 		ids.Fit(task.ID)
 	}
-	for _, task := range tasks {
+	for i, task := range tasks {
 		titleStyle := terminal.Plain
 		if needsAttention(task) {
 			titleStyle = terminal.Bold
@@ -65,6 +65,14 @@ func (t textWriter) tasks(tasks []checks.Task) {
 			terminal.Faint.Cell(places, location(task.File, task.Line)),
 			titleStyle.Cell(ids, task.ID),
 			titleStyle.Text(escape.Cut(task.Title, maxTitleBytes)))
+		// In a list written as prose most tasks name nothing; a run of them says so once.
+		if namesNothing(task) && i+1 < len(tasks) && namesNothing(tasks[i+1]) {
+			continue
+		}
+		if namesNothing(task) && i > 0 && namesNothing(tasks[i-1]) {
+			task.Findings = []checks.Finding{task.Findings[0]}
+			task.Findings[0].Message = "these name no file or symbol that the change could show; name one to have a task verified"
+		}
 		for _, finding := range worstFindingsFirst(task.Findings) {
 			t.finding(finding, inCode(task, finding))
 		}
@@ -77,6 +85,10 @@ func (t textWriter) tasks(tasks []checks.Task) {
 			t.Gap()
 		}
 	}
+}
+
+func namesNothing(task checks.Task) bool {
+	return len(task.Findings) == 1 && task.Findings[0].Rule == "nothing-to-check" && task.Findings[0].Severity == checks.SeverityNotice
 }
 
 func (t textWriter) finding(finding checks.Finding, withPlace bool) {

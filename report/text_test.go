@@ -99,3 +99,20 @@ func TestHeadlineExplainsTheGate(t *testing.T) {
 		}
 	}
 }
+
+func TestTasksThatNameNothingShareOneNotice(t *testing.T) {
+	result := checks.Result{Gate: checks.GatePass}
+	for line, title := range []string{"Tidy up", "Make it fast", "Tell the team"} {
+		result.Tasks = append(result.Tasks, checks.Task{
+			File: "TODO.md", Line: line + 1, Title: title, Verdict: checks.VerdictUnverified,
+			Findings: []checks.Finding{{Rule: "nothing-to-check", Severity: checks.SeverityNotice, Path: "TODO.md", Line: line + 1, Message: "it names nothing"}},
+		})
+	}
+	var out strings.Builder
+	if err := report.WriteText(&out, result, report.TextOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	if text := out.String(); strings.Count(text, "TODO.md:") != 3 || strings.Count(text, "[nothing-to-check]") != 1 {
+		t.Errorf("want three tasks and one notice:\n%s", text)
+	}
+}
