@@ -123,7 +123,11 @@ func (j *job) content(verdict store.Report) (github.Content, error) {
 }
 
 func (j *job) complete(ctx context.Context, content github.Content) error {
-	if err := j.session.CompleteCheckRun(ctx, j.repo, j.checkRun(), content); err != nil {
+	send := j.session.CompleteCheckRun
+	if j.run.Resumed() {
+		send = j.session.ResumeCheckRun
+	}
+	if err := send(ctx, j.repo, j.checkRun(), content); err != nil {
 		return err
 	}
 	return j.finish(ctx, string(content.Conclusion))

@@ -116,9 +116,14 @@ func (c *Client) ShowProgress(ctx context.Context, repo Repo, run CheckRun, titl
 	return nil
 }
 
-// CompleteCheckRun gives the run its content. After an error or a crash, call it
-// again: it sends only what the run does not have.
+// CompleteCheckRun gives a run that has no annotations yet its content.
 func (c *Client) CompleteCheckRun(ctx context.Context, repo Repo, run CheckRun, content Content) error {
+	return c.conclude(ctx, repo, run, content, content.Annotations)
+}
+
+// ResumeCheckRun is CompleteCheckRun after an error or a crash: it sends only
+// what the run does not have.
+func (c *Client) ResumeCheckRun(ctx context.Context, repo Repo, run CheckRun, content Content) error {
 	missing, err := c.missingAnnotations(ctx, repo, run, content.Annotations)
 	if err != nil {
 		return err

@@ -133,7 +133,7 @@ func TestAnotherProcessResumesARun(t *testing.T) {
 		t.Fatalf("got %+v, %v, %v; want the unfinished run", run, found, err)
 	}
 	for range 2 {
-		if err := client.CompleteCheckRun(t.Context(), shop, run, numbered(220)); err != nil {
+		if err := client.ResumeCheckRun(t.Context(), shop, run, numbered(220)); err != nil {
 			t.Fatal(err)
 		}
 		f.wantOneRunWithNumbered(t, 220)
