@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	gh "github.com/google/go-github/v60/github"
+
+	"github.com/org/checkpoint-action/internal/git"
 )
 
 // eventActions lists, by event, the actions that can change a verdict.
@@ -90,16 +92,12 @@ func (w Webhook) validate(event string) error {
 		return errors.New("the payload has no installation.id; send the App's own webhook here, not a repository's")
 	case w.RepositoryID <= 0:
 		return errors.New("the payload has no repository.id")
-	case !isCommitID(w.Pull.HeadSHA):
+	case !git.IsObjectID(w.Pull.HeadSHA):
 		return fmt.Errorf("the head %.80q is not a commit id", w.Pull.HeadSHA)
-	case event == "merge_group" && !isCommitID(w.GroupBase):
+	case event == "merge_group" && !git.IsObjectID(w.GroupBase):
 		return fmt.Errorf("the base %.80q is not a commit id", w.GroupBase)
 	case event != "merge_group" && w.Trigger == TriggerChange && (w.Pull.Number <= 0 || w.Pull.BaseRef == ""):
 		return errors.New("the pull request has no number or no base")
 	}
 	return nil
-}
-
-func isCommitID(id string) bool {
-	return (len(id) == 40 || len(id) == 64) && strings.Trim(id, "0123456789abcdef") == ""
 }

@@ -84,10 +84,10 @@ func (p webhookPayload) reviewCounts() bool {
 
 func (p webhookPayload) checkRunWebhook(appID int64) Webhook {
 	run := p.CheckRun
-	switch foreign := run.App.ID != appID && run.App.ID != 0; {
-	case p.Action == "completed" && foreign:
+	switch {
+	case p.Action == "completed" && run.App.ID != appID:
 		return Webhook{Trigger: TriggerCheckCompleted, CheckName: run.Name, Pull: PullRequest{HeadSHA: run.HeadSHA}}
-	case p.Action == "rerequested" && !foreign:
+	case p.Action == "rerequested" && (run.App.ID == appID || run.App.ID == 0): // GitHub's schema lets app be null.
 		return run.rerun()
 	}
 	return Webhook{}
