@@ -43,6 +43,9 @@ type server struct {
 // Serve runs the App on the listener until ctx ends, and then shuts down
 // gracefully. What is unfinished by then is taken up by another replica, or at
 // the next start.
+//
+// Each commit is judged in a copy of the calling program, which this package
+// takes over before its main function runs.
 func Serve(ctx context.Context, listener net.Listener, config Config) error {
 	defer listener.Close()
 	s, err := newServer(config)

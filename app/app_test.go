@@ -60,6 +60,7 @@ func TestEndToEnd(t *testing.T) {
 			{"irrelevant events", irrelevantEvents},
 			{"no verdict", noVerdictIsAFailure},
 			{"exhausted retries", exhaustedRetries},
+			{"engine crashes", engineCrashes},
 			{"uninstalled", uninstalled},
 			{"slow job at shutdown", shutdownHandsBackASlowJob},
 			{"long rate limit", longRateLimit},

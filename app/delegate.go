@@ -26,17 +26,15 @@ type delegation struct {
 	job *job
 	// awaited is a check that had not completed when it was asked about.
 	awaited string
-	// failure is why a question could not be answered.
-	failure error
 }
 
 func (d *delegation) state(ctx context.Context, name string) (checks.DelegateState, error) {
 	j := d.job
-	if d.failure = j.store.AddDelegate(ctx, j.run, name); d.failure != nil {
-		return "", d.failure
+	if err := j.store.AddDelegate(ctx, j.run, name); err != nil {
+		return "", err
 	}
 	others, err := j.session.OtherChecks(ctx, j.repo, j.run.Head)
-	if d.failure = err; err != nil {
+	if err != nil {
 		return "", err
 	}
 	state := delegateState(name, others)

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"time"
 
+	"github.com/org/checkpoint-action/app/internal/engine"
 	"github.com/org/checkpoint-action/app/internal/gitcache"
 	"github.com/org/checkpoint-action/app/internal/store"
 	"github.com/org/checkpoint-action/checks"
@@ -115,29 +115,35 @@ func (j *job) verify(ctx context.Context, pull github.PullRequest, delegation *d
 	}
 	defer repository.Release()
 
-	result, err := j.callEngine(ctx, checks.Request{
-		Dir:            repository.Dir,
-		Base:           repository.Base,
-		Head:           j.run.Head,
-		NoRun:          !j.config.RunTests,
-		Sandbox:        checks.SandboxRequired,
-		HiddenPaths:    j.hidden,
-		Delegate:       delegation.state,
-		ApprovedBy:     approval.Reviewer,
-		SelfApprovedBy: approval.Self,
-	})
-	if _, gitFailed := errors.AsType[*git.Error](err); gitFailed {
-		j.cache.Drop(j.run.RepositoryID)
-		return result, err
-	}
-	if delegation.failure != nil {
-		return result, delegation.failure
-	}
+	result, err := engine.Verify(ctx, engine.Job{
+		Dir: repository.Dir, Base: repository.Base, Head: j.run.Head,
+		RunTests: j.config.RunTests, HiddenPaths: j.hidden,
+		ApprovedBy: approval.Reviewer, SelfApprovedBy: approval.Self,
+	}, delegation.state)
 	if err != nil {
-		return result, finalError{err}
+		return checks.Result{}, j.engineFailed(err)
 	}
 	result.BaseRef = pull.BaseRef
 	return result, nil
+}
+
+// engineFailed says whether the engine's failure is worth another try, and
+// prepares for one.
+func (j *job) engineFailed(err error) error {
+	if _, invalid := errors.AsType[*engine.InvalidError](err); invalid {
+		return finalError{err}
+	}
+	if _, gitFailed := errors.AsType[*git.Error](err); gitFailed {
+		j.cache.Drop(j.run.RepositoryID)
+	}
+	if crash, crashed := errors.AsType[*engine.Crash](err); crashed {
+		j.log.Error("the engine crashed", "error", crash.Cause, "trace", crash.Trace)
+		// The first time, another job may have taken the memory.
+		if j.run.Attempts > 1 {
+			return finalError{err}
+		}
+	}
+	return err
 }
 
 func (j *job) fetch(ctx context.Context, pull github.PullRequest) (gitcache.Copy, error) {
@@ -156,15 +162,4 @@ func (j *job) fetch(ctx context.Context, pull github.PullRequest) (gitcache.Copy
 		err = finalError{fmt.Errorf("%w; its operator can raise --cache-gib", err)}
 	}
 	return repository, err
-}
-
-// callEngine turns a panic into an error, so that the Check Run says what happened.
-func (j *job) callEngine(ctx context.Context, request checks.Request) (result checks.Result, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			j.log.Error("the engine panicked", "panic", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("internal error: %v", cause)
-		}
-	}()
-	return checks.Verify(ctx, request)
 }

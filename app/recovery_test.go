@@ -3,6 +3,8 @@ package app_test
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -193,6 +195,13 @@ func missedDeliveries(w *world) {
 	shop.concludes(before, "success")
 	replica.stop()
 
+	w.app.Deliver(shop.PullEvent("opened", shop.open(honestWork))) // GitHub will refuse to send this one again.
+	w.setFaults(func(r *http.Request) githubtest.Fault {
+		if strings.HasSuffix(r.URL.Path, "/deliveries/2/attempts") {
+			return githubtest.Fault{Status: http.StatusUnprocessableEntity, Message: "Validation Failed"}
+		}
+		return githubtest.Fault{}
+	})
 	pull := shop.open(falseTick)
 	missed := w.app.Deliver(shop.PullEvent("opened", pull))
 	for range 120 { // more than a page of GitHub's log
@@ -215,6 +224,24 @@ func exhaustedRetries(w *world) {
 	shop.SetPull(pull)
 	run := shop.expect(shop.PullEvent("opened", pull), "failure")
 	w.wantText("the summary", run.Summary, "5 tries have failed", "refs/heads/gone")
+}
+
+// engineCrashes has git kill the engine that starts it, as the kernel would one
+// that takes too much memory.
+func engineCrashes(w *world) {
+	tools := w.TempDir()
+	git := fmt.Sprintf("#!/bin/sh\ncase \"$*\" in *cat-file*) kill -KILL $PPID; exit 1 ;; esac\nexec %q \"$@\"\n", testenv.Tool(w.TB, "git"))
+	w.must(os.WriteFile(filepath.Join(tools, "git"), []byte(git), 0o700))
+	replica := w.startIn(w.TempDir(), append(w.settings(), "PATH="+tools+":"+os.Getenv("PATH")))
+	shop := w.newProject("acme/shop", 1, planned)
+	run := shop.expect(shop.PullEvent("opened", shop.open(honestWork)), "failure")
+	w.wantText("the summary", run.Summary, "the engine crashed")
+
+	w.must(os.Remove(filepath.Join(tools, "git")))
+	shop.expect(shop.PullEvent("opened", shop.open(honestWork)), "success")
+	if replica.hasExited() {
+		w.Error("the App went down with its engine")
+	}
 }
 
 func uninstalled(w *world) {

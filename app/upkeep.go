@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/org/checkpoint-action/internal/github"
 )
 
 const (
@@ -59,11 +61,16 @@ func (s *server) catchUp(ctx context.Context) error {
 		if known {
 			continue
 		}
-		missing = true
-		if err := s.github.Redeliver(ctx, delivery); err != nil {
+		switch err := s.github.Redeliver(ctx, delivery); {
+		case github.IsRefused(err):
+			// One that GitHub no longer has must not hold up those after it.
+			s.log.Warn("a missed delivery is lost", "delivery", delivery.GUID, "error", err)
+		case err != nil:
 			return err
+		default:
+			missing = true
+			s.log.Info("asked for a missed delivery", "delivery", delivery.GUID)
 		}
-		s.log.Info("asked for a missed delivery", "delivery", delivery.GUID)
 	}
 	if missing {
 		return nil
