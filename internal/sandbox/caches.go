@@ -37,7 +37,7 @@ func (s *Sandbox) addCaches(j *job, env environment, command Command, layer stri
 	}
 	own := filepath.Join(layer, "go-build")
 	env["GOCACHE"] = own
-	if s.isolation == Full && s.host.goCache != "" {
+	if s.isolation == Full && s.host.goCache != "" && isOwn(s.host.goCache) {
 		j.View = append(j.View, rule{Path: own, Access: layered, Source: s.host.goCache, Expendable: true})
 	} else {
 		j.View = append(j.View, rule{Path: own, Access: writable})
@@ -61,7 +61,7 @@ func (s *Sandbox) cargoTargets(command Command, layer string) []rule {
 	for _, dir := range upwards(command.Dir) {
 		path := filepath.Join(dir, "target")
 		source, ok := s.linkSource(path)
-		if ok && exists(source, ".rustc_info.json") && s.vacant(command.CopyDir, path) {
+		if ok && exists(source, ".rustc_info.json") && isOwn(source) && s.vacant(command.CopyDir, path) {
 			// Cargo goes by files' times, which say nothing across copies.
 			upper := filepath.Join(layer, digest(filepath.Join(command.CopyDir, path)))
 			rules = append(rules, rule{Path: filepath.Join(s.checkout, path), Access: layered, Source: source, Upper: upper, Expendable: true})

@@ -62,6 +62,24 @@ func TestGoCacheIsWarmAndStaysTheUsers(t *testing.T) {
 	})
 }
 
+func TestGoCacheOfAnotherGroupIsServedWithoutAnOverlay(t *testing.T) {
+	testenv.Tool(t, "go")
+	if os.Geteuid() != 0 {
+		t.Skip("only root can give a folder to another group")
+	}
+	eachIsolation(t, fullOnly, func(t *testing.T, m *machine) {
+		cache := m.home + "/cache"
+		t.Setenv("GOCACHE", cache)
+		for _, dir := range []string{m.checkout, m.copyDir} {
+			m.write(dir+"/go.mod", "module example.com/m\n")
+			m.write(dir+"/old/old.go", "package old\n")
+		}
+		outside(t, m.checkout, "go", "build", "-trimpath", "./...")
+		must(t, os.Chown(cache, 0, 4242))
+		m.expect(m.open(), Command{}, "served", `go build -trimpath -v ./... && test -n "$GOCACHEPROG" && echo served`)
+	})
+}
+
 func TestCargoTargetIsWarmAndStaysTheUsers(t *testing.T) {
 	testenv.Tool(t, "cargo")
 	if home, _ := os.UserHomeDir(); os.Getenv("RUSTUP_HOME") == "" {

@@ -60,3 +60,6 @@ func symlink(target, path string) error {
 	}
 	return nil
 }
+
+// isOwn decides about overlays, of which Windows has none.
+func isOwn(string) bool { return false }

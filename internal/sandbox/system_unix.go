@@ -32,3 +32,10 @@ func exitCode(status syscall.WaitStatus) int {
 	}
 	return status.ExitStatus()
 }
+
+// isOwn reports whether a folder has this user and group. A user namespace maps
+// no others, and an overlay fails every write to a file whose ids it lacks.
+func isOwn(path string) bool {
+	var info syscall.Stat_t
+	return syscall.Stat(path, &info) == nil && int(info.Uid) == os.Geteuid() && int(info.Gid) == os.Getegid()
+}
