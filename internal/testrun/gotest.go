@@ -267,7 +267,7 @@ func (goTest) lacks(_ job, problem string) string {
 	switch {
 	case containsAny(problem, "go.mod requires go >=", "toolchain not available", "go: download go1"):
 		return "the Go version that go.mod asks for is not installed; install it before Checkpoint runs"
-	case containsAny(problem, "module lookup disabled", `.zip": `, `.mod": `, "could not create module cache"):
+	case containsAny(problem, "module lookup disabled", `.zip": `, `.mod": `, "could not create module cache", "/cache/download/"):
 		return "a Go module is not in the module cache; run `go mod download` before Checkpoint runs"
 	case strings.Contains(problem, "cgo: C compiler"):
 		return "the C compiler that cgo needs is not installed; install it before Checkpoint runs"
