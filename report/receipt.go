@@ -68,7 +68,7 @@ func WriteReceipt(w io.Writer, result checks.Result, key ed25519.PrivateKey) err
 	if key != nil {
 		stored.Signature = keyPrefix + hex.EncodeToString(ed25519.Sign(key, signedMessage(stored.Seal)))
 	}
-	return writeJSON(w, stored)
+	return escape.WriteJSON(w, stored)
 }
 
 // ReadReceipt reads a receipt and checks its seal, and its signature against
@@ -160,16 +160,4 @@ func keyBytes(field any) []byte {
 		return nil
 	}
 	return decoded
-}
-
-func writeJSON(w io.Writer, value any) error {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	_, err := w.Write(escape.JSON(encoded.Bytes()))
-	return err
 }

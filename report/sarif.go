@@ -9,6 +9,7 @@ import (
 
 	"github.com/org/checkpoint-action/checks"
 	"github.com/org/checkpoint-action/internal/config"
+	"github.com/org/checkpoint-action/internal/escape"
 	"github.com/org/checkpoint-action/internal/version"
 )
 
@@ -95,7 +96,7 @@ func WriteSARIF(w io.Writer, result checks.Result) error {
 		finding.Path = cmp.Or(finding.Path, config.Path)
 		run.add(finding, nil)
 	}
-	return writeJSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
+	return escape.WriteJSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
 }
 
 func (r *sarifRun) add(finding checks.Finding, related []sarifLocation) {

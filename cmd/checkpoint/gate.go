@@ -12,6 +12,7 @@ import (
 	"github.com/org/checkpoint-action/internal/loop/overview"
 	"github.com/org/checkpoint-action/internal/loop/profile"
 	"github.com/org/checkpoint-action/internal/loop/workspace"
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/terminal"
 )
 
@@ -71,7 +72,7 @@ a fresh verification, whose exit code is then this command's.`,
 
 func printReview(call loopCall, review gate.Review) {
 	if !review.Gate.PrecedesCode() {
-		call.out.Linef("%s changed against %s", terminal.Count(len(review.Changes), "file"), review.Base)
+		call.out.Linef("%s changed against %s", names.Plural(len(review.Changes), "file"), review.Base)
 		call.listChanges(review.Changes)
 		if len(review.Outside) > 0 {
 			const most = 20

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/org/checkpoint-action/internal/loop/gc"
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/terminal"
 )
 
@@ -38,7 +39,7 @@ What went, and why, is added to ` + gc.RecordFile + `.`,
 			case dryRun:
 				call.noteDryRun(true)
 			default:
-				call.out.Linef("Pruned %s, as recorded in %s.", terminal.Count(len(gone), "item"), call.nearby(gc.RecordFile))
+				call.out.Linef("Pruned %s, as recorded in %s.", names.Plural(len(gone), "item"), call.nearby(gc.RecordFile))
 			}
 		}))
 	})

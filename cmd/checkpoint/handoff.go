@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/org/checkpoint-action/internal/escape"
 	"github.com/org/checkpoint-action/internal/loop/overview"
 )
 
@@ -24,7 +25,7 @@ changed files and what not to touch. It changes nothing.`,
 		switch {
 		case err != nil:
 		case format.isJSON():
-			err = writeJSON(call.cmd.OutOrStdout(), handoff)
+			err = escape.WriteJSON(call.cmd.OutOrStdout(), handoff)
 		case brief:
 			_, err = fmt.Fprint(call.cmd.OutOrStdout(), handoff.Brief())
 		default:

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -145,19 +142,7 @@ func (f *formatFlag) print(call loopCall, value any, forPeople func()) error {
 		forPeople()
 		return nil
 	}
-	return writeJSON(call.cmd.OutOrStdout(), value)
-}
-
-func writeJSON(w io.Writer, value any) error {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	_, err := w.Write(escape.JSON(encoded.Bytes()))
-	return err
+	return escape.WriteJSON(call.cmd.OutOrStdout(), value)
 }
 
 func addDryRunFlag(command *cobra.Command, dryRun *bool) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/org/checkpoint-action/internal/escape"
 	"github.com/org/checkpoint-action/internal/loop/board"
 	"github.com/org/checkpoint-action/internal/loop/workspace"
 )
@@ -29,7 +30,7 @@ func newReportCommand() *cobra.Command {
 		}
 		var page bytes.Buffer
 		if format.isJSON() {
-			err = writeJSON(&page, shown)
+			err = escape.WriteJSON(&page, shown)
 		} else {
 			err = shown.WriteHTML(&page, call.ws.Now())
 		}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/org/checkpoint-action/internal/loop/steps"
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/terminal"
 )
 
@@ -32,7 +33,7 @@ changes. ID is a step's task or its sha, as in "checkpoint log".`,
 }
 
 func printRollback(call loopCall, done steps.RolledBack, dryRun bool) {
-	switch count := terminal.Count(len(done.Reverted), "step"); {
+	switch count := names.Plural(len(done.Reverted), "step"); {
 	case len(done.Reverted) == 0:
 		call.out.Linef("No step follows %s, so there is nothing to revert.", done.To.Task)
 		return
@@ -48,7 +49,7 @@ func printRollback(call loopCall, done steps.RolledBack, dryRun bool) {
 		call.out.Linef("No code changes, since theirs came in other commits; the tasks are only reopened.")
 	}
 	if done.Kept > 0 {
-		call.out.Linef("Not reverted, as they are no steps: %s after %s.", terminal.Count(done.Kept, "other commit"), done.To.Task)
+		call.out.Linef("Not reverted, as they are no steps: %s after %s.", names.Plural(done.Kept, "other commit"), done.To.Task)
 	}
 	call.noteDryRun(dryRun)
 }

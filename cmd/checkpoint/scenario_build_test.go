@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/tools/txtar"
 
 	"github.com/org/checkpoint-action/internal/testenv"
 )

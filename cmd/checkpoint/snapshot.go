@@ -8,6 +8,7 @@ import (
 
 	"github.com/org/checkpoint-action/internal/loop/snapshot"
 	"github.com/org/checkpoint-action/internal/loop/workspace"
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/terminal"
 )
 
@@ -111,9 +112,9 @@ func newSnapshotShowCommand() *cobra.Command {
 		return format.print(call, shown, func() {
 			call.out.Table(0, snapshotRows(s))
 			if s.Head == "" {
-				call.out.Linef("Intact. Made before the first commit, with %s.", terminal.Count(len(changes), "file"))
+				call.out.Linef("Intact. Made before the first commit, with %s.", names.Plural(len(changes), "file"))
 			} else {
-				call.out.Linef("Intact. Made on commit %.7s, with %s.", s.Head, terminal.Count(len(changes), "changed file"))
+				call.out.Linef("Intact. Made on commit %.7s, with %s.", s.Head, names.Plural(len(changes), "changed file"))
 			}
 			call.listChanges(changes)
 		})

@@ -26,11 +26,3 @@ func (w *Writer) Table(indent int, rows [][]Span) {
 		w.Line(indent, cells...)
 	}
 }
-
-// Count is a number with its noun, such as "1 file" or "2 files".
-func Count(number int, noun string) string {
-	if number != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", number, noun)
-}

@@ -13,7 +13,7 @@ import (
 	"github.com/org/checkpoint-action/internal/loop/gate"
 	"github.com/org/checkpoint-action/internal/loop/snapshot"
 	"github.com/org/checkpoint-action/internal/loop/workspace"
-	"github.com/org/checkpoint-action/internal/terminal"
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/textfile"
 )
 
@@ -56,7 +56,7 @@ func (v *visit) state(ctx context.Context) error {
 		}
 	}
 	if err == nil && v.quiet() {
-		v.ok("readable, with %s", terminal.Count(len(snapshots), "snapshot"))
+		v.ok("readable, with %s", names.Plural(len(snapshots), "snapshot"))
 	}
 	return err
 }

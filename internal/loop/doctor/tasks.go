@@ -9,8 +9,8 @@ import (
 	"github.com/org/checkpoint-action/checks"
 	"github.com/org/checkpoint-action/internal/agentlog"
 	"github.com/org/checkpoint-action/internal/loop/workspace"
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/tasklist"
-	"github.com/org/checkpoint-action/internal/terminal"
 )
 
 func (v *visit) tasks(ctx context.Context) error {
@@ -39,7 +39,7 @@ func (v *visit) tasks(ctx context.Context) error {
 		v.add(Finding{Level: Problem, Message: "the dependencies form a cycle: " + cycle, Cure: "drop one of them from its depends field"})
 	}
 	if v.quiet() {
-		v.ok("%s in %s", terminal.Count(len(tasks.Tasks), "task"), terminal.Count(len(tasks.Files), "file"))
+		v.ok("%s in %s", names.Plural(len(tasks.Tasks), "task"), names.Plural(len(tasks.Files), "file"))
 	}
 	return nil
 }

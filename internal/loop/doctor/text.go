@@ -3,6 +3,7 @@ package doctor
 import (
 	"fmt"
 
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/terminal"
 )
 
@@ -36,7 +37,7 @@ func WriteText(out *terminal.Writer, findings []Finding) {
 		}
 	}
 	out.Table(0, rows)
-	summary := terminal.Count(Count(findings, Problem), "problem") + ", " + terminal.Count(Count(findings, Warning), "warning")
+	summary := names.Plural(Count(findings, Problem), "problem") + ", " + names.Plural(Count(findings, Warning), "warning")
 	if fixed := Count(findings, Fixed); fixed > 0 {
 		summary += fmt.Sprintf(", %d fixed", fixed)
 	}

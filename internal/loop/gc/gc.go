@@ -11,7 +11,7 @@ import (
 	"github.com/org/checkpoint-action/internal/config"
 	"github.com/org/checkpoint-action/internal/loop/snapshot"
 	"github.com/org/checkpoint-action/internal/loop/workspace"
-	"github.com/org/checkpoint-action/internal/terminal"
+	"github.com/org/checkpoint-action/internal/names"
 )
 
 // RecordFile holds a line of JSON for each thing that was pruned.
@@ -75,7 +75,7 @@ func (c *collector) add(item Item) {
 
 func (c *collector) isOld(at time.Time) bool { return at.Before(c.now.AddDate(0, 0, -c.MaxAgeDays)) }
 
-func (c *collector) tooOld() string { return "older than " + terminal.Count(c.MaxAgeDays, "day") }
+func (c *collector) tooOld() string { return "older than " + names.Plural(c.MaxAgeDays, "day") }
 
 func (c *collector) snapshots(ctx context.Context) error {
 	all, err := snapshot.List(ctx, c.ws)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/org/checkpoint-action/internal/escape"
 	"github.com/org/checkpoint-action/internal/loop/workspace"
-	"github.com/org/checkpoint-action/internal/terminal"
+	"github.com/org/checkpoint-action/internal/names"
 )
 
 // Markdown is the handoff as one page.
@@ -81,7 +81,7 @@ func taskItem(task Task, remark string, below []string) string {
 func (h Handoff) stateItems() []string {
 	items := []string{
 		escape.Markdown(h.Place()) + ".",
-		fmt.Sprintf("%d of %s done; %s with uncommitted changes.", h.Done, terminal.Count(h.Total, "task"), terminal.Count(h.Uncommitted, "file")),
+		fmt.Sprintf("%d of %s done; %s with uncommitted changes.", h.Done, names.Plural(h.Total, "task"), names.Plural(h.Uncommitted, "file")),
 	}
 	for _, status := range h.Gates {
 		items = append(items, fmt.Sprintf("Gate %s: %s", status.Gate, escape.Markdown(status.Summary())))

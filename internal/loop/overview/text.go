@@ -9,6 +9,7 @@ import (
 	"github.com/org/checkpoint-action/internal/escape"
 	"github.com/org/checkpoint-action/internal/loop/gate"
 	"github.com/org/checkpoint-action/internal/loop/workspace"
+	"github.com/org/checkpoint-action/internal/names"
 	"github.com/org/checkpoint-action/internal/terminal"
 )
 
@@ -51,7 +52,7 @@ func (s Status) WriteText(out *terminal.Writer) {
 	filled := s.Done * barWidth / max(s.Total, 1)
 	out.Line(0, terminal.Faint.Text(s.Place()))
 	out.Line(0, terminal.Green.Text(strings.Repeat("█", filled)), terminal.Faint.Text(strings.Repeat("░", barWidth-filled)),
-		terminal.Bold.Text(fmt.Sprintf("  %d of %s done", s.Done, terminal.Count(s.Total, "task"))))
+		terminal.Bold.Text(fmt.Sprintf("  %d of %s done", s.Done, names.Plural(s.Total, "task"))))
 	for _, group := range []struct {
 		heading string
 		tasks   []Task
