@@ -68,7 +68,7 @@ func (s SpecialCases) In(code *locate.Code, taskText string) []SpecialCase {
 func branchingFunctions(file *change.File) []*syntax.Definition {
 	// Parsing is the slow part, and most new lines compare nothing.
 	compares := func(line int) bool {
-		return containsAny(file.Lines()[line-1], "==", "case ", "=>", "->", "when ", "qual", "eql", "-eq") &&
+		return containsAny(file.Lines()[line-1], "==", "case ", "=>", "->", "when ", "qual", "eql", "-eq", " in (", " in [", " in {") &&
 			strings.ContainsAny(file.Lines()[line-1], `"'0123456789`) && len(file.Syntax().BranchLiteralsIn(syntax.Span{Start: line, End: line})) > 0
 	}
 	if filekind.Of(file.Path) != filekind.Source || syntax.IsTestPath(file.Path) || !slices.ContainsFunc(file.AddedLines(), compares) {
