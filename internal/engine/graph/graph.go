@@ -44,7 +44,7 @@ type Graph struct {
 // New prepares the graph of a change. Only the words of the lexicon can be searched for; any name can.
 func New(ctx context.Context, c *change.Change, lexicon *words.Lexicon) *Graph {
 	g := &Graph{Change: c, ctx: ctx, lexicon: lexicon}
-	g.finders.New = func() any { return lexicon.NewFinder(0) }
+	g.finders.New = func() any { return lexicon.NewFinder() }
 	g.Touched = sync.OnceValue(func() *Index { return g.indexOpened(change.Searchable(c.Changed.Entries)) })
 	g.Tree = sync.OnceValue(func() *Index { return g.indexStreamed(g.ownCode()) })
 	g.ChangesCode = sync.OnceValue(func() bool {

@@ -138,7 +138,7 @@ func (g *Graph) routers(index *Index, segment string) (files []*change.File, isA
 		return !IsProduct(entry.Path) || filekind.Of(entry.Path) != filekind.Source
 	})
 	for _, file := range g.Open(entries[:min(len(entries), mostRead)]) {
-		if syntax.MayHoldRoutes(file.Path, file.Text()) && !slices.Contains(files, file) {
+		if file.Syntax().MayHoldRoutes() && !slices.Contains(files, file) {
 			files = append(files, file)
 		}
 	}
@@ -254,7 +254,6 @@ func (g *Graph) findAnyRoute() bool {
 	}
 	entries = slices.DeleteFunc(entries, func(entry git.Entry) bool { return !IsProduct(entry.Path) })
 	return slices.ContainsFunc(entries[:min(len(entries), mostRead)], func(entry git.Entry) bool {
-		file := g.File(entry)
-		return syntax.MayHoldRoutes(file.Path, file.Text()) && slices.ContainsFunc(file.Syntax().Routes(), func(route syntax.Route) bool { return route.Method != "" })
+		return slices.ContainsFunc(g.File(entry).Syntax().Routes(), func(route syntax.Route) bool { return route.Method != "" })
 	})
 }

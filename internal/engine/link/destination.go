@@ -17,10 +17,10 @@ import (
 // settleAddition reads "add A to B" by where A lies. It reports true where B is A's own file or
 // says what A is for, so that A only has to exist. A place that cannot be found makes the connection likely.
 func (s *seeker) settleAddition(l *Link, code graph.Place) bool {
-	wanted := words.SetOf(slices.DeleteFunc(words.Stems(l.Into), func(stem string) bool { return promise.IsEmptyWord(stem) || promise.IsGeneralWord(stem) }))
+	wanted := words.SetOf(promise.TellingStems(l.Into))
 	inPath := func(name string) int { return wanted.Shared(words.SetOf(words.Stems(name))) }
 	isOtherPlace := func(entry git.Entry) bool {
-		return entry.Path != code.File.Path && graph.IsProduct(entry.Path) && filekind.IsCode(entry.Path) && inPath(entry.Path) == len(wanted)
+		return entry.Path != code.File.Path && filekind.IsCode(entry.Path) && wanted.IsWithin(entry.Path) && graph.IsProduct(entry.Path)
 	}
 	isNamed := slices.ContainsFunc(s.task.Promises, func(p promise.Promise) bool { return p.Name == l.Into || p.Target.Path == l.Into })
 	switch {

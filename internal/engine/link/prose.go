@@ -163,14 +163,16 @@ func (s *seeker) added(file *change.File) *candidate {
 
 func (s *seeker) rankAmong(files []*change.File, q query) []*candidate {
 	const mostRead = 500
-	candidates := make([]*candidate, min(len(files), mostRead))
-	for i := range candidates {
-		candidates[i] = s.added(files[i])
+	if len(files) == 1 {
+		return []*candidate{s.added(files[0])}
 	}
-	if len(candidates) == 1 {
-		return candidates
+	var candidates []*candidate
+	for _, file := range files[:min(len(files), mostRead)] {
+		if c := s.added(file); !slices.Contains(candidates, c) {
+			candidates = append(candidates, c)
+		}
 	}
-	return s.rank(newPool(candidates), q)
+	return s.rank(plainPool(candidates), q)
 }
 
 // rankComments serves a document that is written as comments in the code.

@@ -160,26 +160,30 @@ func (l *linker) partOf(file *change.File, lines change.Lines) *candidate {
 	return &candidate{file: file, code: keep(c.code), remarks: keep(c.remarks), path: c.path, lines: len(lines)}
 }
 
-// pool indexes some candidates by their terms.
+// pool is some candidates, and a way to list those that have a term anywhere.
 type pool struct {
-	byFile map[*change.File]*candidate
-	byTerm map[words.ID][]*candidate
+	size    int
+	holders func(words.ID) []*candidate
 }
 
-func newPool(candidates []*candidate) *pool {
-	p := &pool{byFile: map[*change.File]*candidate{}, byTerm: map[words.ID][]*candidate{}}
+// indexedPool is for many candidates that many tasks will search.
+func indexedPool(candidates []*candidate) *pool {
+	byTerm := map[words.ID][]*candidate{}
 	for _, c := range candidates {
-		if c == nil || p.byFile[c.file] != nil {
-			continue
-		}
-		p.byFile[c.file] = c
 		ids := slices.Concat(slices.Collect(maps.Keys(c.code)), slices.Collect(maps.Keys(c.remarks)), c.path)
 		slices.Sort(ids)
 		for _, id := range slices.Compact(ids) {
-			p.byTerm[id] = append(p.byTerm[id], c)
+			byTerm[id] = append(byTerm[id], c)
 		}
 	}
-	return p
+	return &pool{len(candidates), func(id words.ID) []*candidate { return byTerm[id] }}
+}
+
+// plainPool is for one search.
+func plainPool(candidates []*candidate) *pool {
+	return &pool{len(candidates), func(id words.ID) []*candidate {
+		return slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return !c.has(id) && len(c.remarks[id]) == 0 })
+	}}
 }
 
 func (l *linker) gatherPool(kind poolKind) *pool {
@@ -206,7 +210,7 @@ func (l *linker) gatherPool(kind poolKind) *pool {
 			candidates[i] = l.addedTo(file)
 		}
 	})
-	return newPool(candidates)
+	return indexedPool(slices.DeleteFunc(candidates, func(c *candidate) bool { return c == nil }))
 }
 
 // What a term counts for, by where it stands.
@@ -225,8 +229,8 @@ func (s *seeker) rank(p *pool, q query) []*candidate {
 	const mostKept, mostPerTerm, usualLines = 4, 500, 150
 	scores := map[*candidate]float64{}
 	for _, t := range q.terms {
-		holders := p.byTerm[t.id]
-		rarity := math.Log(1 + float64(len(p.byFile))/float64(max(1, len(holders))))
+		holders := p.holders(t.id)
+		rarity := math.Log(1 + float64(p.size)/float64(max(1, len(holders))))
 		for _, c := range holders[:min(len(holders), mostPerTerm)] {
 			worth := 0.0
 			if count := len(c.code[t.id]); count > 0 {
@@ -259,23 +263,27 @@ func (s *seeker) rank(p *pool, q query) []*candidate {
 func (s *seeker) rankTree(q query, keep func(path string) bool) []*candidate {
 	const mostRead = 6
 	tree := s.Tree()
-	scores := map[int32]float64{}
+	scores := make([]float64, len(tree.Files))
 	for _, t := range q.terms {
 		holders := tree.With(t.id)
+		worth := t.Weight * math.Log(1+float64(len(tree.Files))/float64(len(holders)))
 		for _, at := range holders {
-			scores[at] += t.Weight * math.Log(1+float64(len(tree.Files))/float64(len(holders)))
+			scores[at] += worth
 		}
 	}
-	var candidates []*candidate
-	for _, at := range slices.SortedFunc(maps.Keys(scores), func(a, b int32) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) }) {
-		if len(candidates) == mostRead {
-			break
-		}
-		if keep(tree.Files[at].Path) {
-			candidates = append(candidates, s.wholeOf(s.File(tree.Files[at])))
+	// keep is too dear to ask of every file, and a sort of them all would be for each task.
+	var best []int
+	for at, score := range scores {
+		if score > 0 && (len(best) < mostRead || score > scores[best[mostRead-1]]) && keep(tree.Files[at].Path) {
+			best = append(best[:min(len(best), mostRead-1)], at)
+			slices.SortStableFunc(best, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 		}
 	}
-	return s.rank(newPool(candidates), q)
+	candidates := make([]*candidate, len(best))
+	for i, at := range best {
+		candidates[i] = s.wholeOf(s.File(tree.Files[at]))
+	}
+	return s.rank(plainPool(candidates), q)
 }
 
 // The lines around a line that belong to what it says.

@@ -48,6 +48,11 @@ func IsEmptyWord(stem string) bool { return plain().empty.Has(stem) }
 // IsGeneralWord reports whether a stem is that of a word which most code has.
 func IsGeneralWord(stem string) bool { return plain().general.Has(stem) }
 
+// TellingStems lists the stems of a text that are neither empty nor general.
+func TellingStems(text string) []string {
+	return slices.DeleteFunc(words.Stems(text), func(stem string) bool { return IsEmptyWord(stem) || IsGeneralWord(stem) })
+}
+
 // The weights of a term, which multiply.
 const (
 	generalWeight = 0.3

@@ -54,9 +54,7 @@ func (s *Scene) fakesBehindName(task *link.Task, l *link.Link) []Signal {
 	}
 	inTitle := words.SetOf(words.Stems(strings.ReplaceAll(task.Source.Title, named.Name, "")))
 	contracts := slices.DeleteFunc(slices.Clone(s.newContracts()), func(contract graph.Place) bool {
-		return !namesAbsentThing(task) && !slices.ContainsFunc(words.Stems(contract.Definition.Name), func(stem string) bool {
-			return inTitle.Has(stem) && !promise.IsEmptyWord(stem) && !promise.IsGeneralWord(stem)
-		})
+		return !namesAbsentThing(task) && !slices.ContainsFunc(promise.TellingStems(contract.Definition.Name), inTitle.Has)
 	})
 	return s.onlyFakes(file, spans, contracts)
 }

@@ -96,7 +96,7 @@ func (s *stubSearch) describedParts() []*syntax.Definition {
 			if inner.Kind != syntax.Function || inner.Container != outer.Name || s.claims().definitions[inner] || !s.code.File.Alters(inner) || !isAdmitted(inner) {
 				continue
 			}
-			name := slices.DeleteFunc(words.Stems(inner.Name), func(stem string) bool { return promise.IsEmptyWord(stem) || promise.IsGeneralWord(stem) })
+			name := promise.TellingStems(inner.Name)
 			if len(name) > 0 && words.SetOf(name).Shared(inTitle) == len(name) {
 				found = append(found, inner)
 			}

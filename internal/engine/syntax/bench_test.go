@@ -33,9 +33,9 @@ func askAbout(f *File, name string) {
 // Each operation is fifty files of thirty functions.
 func BenchmarkFiftyFiles(b *testing.B) {
 	paths := []string{"a.py", "a.ts", "a.go"}
-	var sources [][]byte
+	var sources []string
 	for _, path := range paths {
-		sources = append(sources, []byte(manyFunctions(path, 30)))
+		sources = append(sources, manyFunctions(path, 30))
 	}
 	run := func(name string, ask func(*File)) {
 		b.Run(name, func(b *testing.B) {
@@ -87,6 +87,6 @@ func BenchmarkTests(b *testing.B) {
 	}
 	b.ReportAllocs()
 	for b.Loop() {
-		parse("a.test.ts", src).Tests()
+		Parse("a.test.ts", src).Tests()
 	}
 }

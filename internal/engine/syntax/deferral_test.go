@@ -19,6 +19,6 @@ func TestElisions(t *testing.T) {
 		"// Check that other fields are unchanged": false,
 		"keep(a); // other fields unchanged":       false, "const a = '// ... existing code ...';": false,
 	} {
-		expectEqual(t, line, len(parse("a.tsx", line).Elisions()) == 1, want)
+		expectEqual(t, line, len(Parse("a.tsx", line).Elisions()) == 1, want)
 	}
 }

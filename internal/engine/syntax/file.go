@@ -71,6 +71,7 @@ type File struct {
 	bare             func() string // the source with its comments and the contents of its strings blanked
 	importStatements func() []extent
 	mayHoldTests     func() bool
+	mayHoldRoutes    func() bool
 	testModules      func() []extent
 	sections         func() []*section
 	words            func() map[string]uint64
@@ -87,10 +88,7 @@ type File struct {
 // The parsing itself is put off. Questions about comments, lines and mentions
 // need none, and [File.Find] and the methods that take a span need only the
 // declarations that they touch, where the language lets those be told apart.
-func Parse(path string, src []byte) *File {
-	text := string(src)
-	return newFile(path, text, languageOf(path, text))
-}
+func Parse(path, src string) *File { return newFile(path, src, languageOf(path, src)) }
 
 func newFile(path, src string, lang *language) *File {
 	f := &File{path: path, src: src, lang: lang, inTests: IsTestPath(path)}
@@ -99,6 +97,7 @@ func newFile(path, src string, lang *language) *File {
 	f.bare = sync.OnceValue(func() string { return lexiconOf(path, lang).blanked(src, false) })
 	f.importStatements = sync.OnceValue(f.findImportStatements)
 	f.mayHoldTests = sync.OnceValue(func() bool { return MayHoldTests(path, src) })
+	f.mayHoldRoutes = sync.OnceValue(f.hasSignOfRoutes)
 	f.testModules = sync.OnceValue(f.findTestModules)
 	f.obstacle = sync.OnceValue(f.findObstacle)
 	f.sections = sync.OnceValue(f.findSections)

@@ -10,8 +10,6 @@ import (
 	"testing"
 )
 
-func parse(path, src string) *File { return Parse(path, []byte(src)) }
-
 func expectEqual[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
@@ -38,7 +36,7 @@ func TestStatus(t *testing.T) {
 		{"a.js", strings.Repeat("f();", 2000), Unreadable, "is minified"},
 		{"a.js", strings.Repeat("f();\n", 500_000), Unreadable, "is larger than 2 MB"},
 	} {
-		f := parse(c.path, c.src)
+		f := Parse(c.path, c.src)
 		expectEqual(t, fmt.Sprintf("%s %.20q", c.path, c.src), fmt.Sprint(f.Status(), f.StatusReason()), fmt.Sprint(c.status, c.reason))
 		expectEqual(t, "has an obstacle", f.Obstacle() != "", c.status == Unreadable)
 	}
@@ -46,14 +44,14 @@ func TestStatus(t *testing.T) {
 
 func TestTooMuchWorkIsNotAnEmptyFile(t *testing.T) {
 	// At each opener the lexer reads to the end of the file.
-	f := parse("a.go", strings.Repeat("/* a\n", 20_000))
+	f := Parse("a.go", strings.Repeat("/* a\n", 20_000))
 	expectEqual(t, "status", fmt.Sprint(f.Status(), ": ", f.StatusReason()), "Unreadable: takes too much work to parse")
 	expectEqual(t, "error", f.Err(), nil)
-	expectEqual(t, "the next file's status", parse("b.go", "package b").Status(), Parsed)
+	expectEqual(t, "the next file's status", Parse("b.go", "package b").Status(), Parsed)
 }
 
 func TestTreesWithoutDefinitionsAreLetGo(t *testing.T) {
-	f := parse("a.test.js", "test('a', () => { expect(b()).toBe(1); });")
+	f := Parse("a.test.js", "test('a', () => { expect(b()).toBe(1); });")
 	f.Tests()
 	runtime.GC()
 	expectEqual(t, "the tree is gone", f.sections()[0].tree.Value() == nil, true)
@@ -75,7 +73,7 @@ func TestFind(t *testing.T) {
 		{"a.php", "<?php class A {\n  public $rows;\n}", map[string][]int{"A::$rows": {2}, "A->rows": {2}}},
 		{"a.rb", "class A::B\n  def valid?; true; end\nend", map[string][]int{"A::B": {1}, "B#valid?": {2}}},
 	} {
-		f := parse(c.path, c.src)
+		f := Parse(c.path, c.src)
 		for name, want := range c.lines {
 			var got []int
 			for _, d := range f.Find(name) {
@@ -93,13 +91,13 @@ func TestSpansIncludeDecorators(t *testing.T) {
 		"a.ts":   "class A {\n@Get()\nf() {\n}\n}\n",
 		"A.java": "class A {\n@Bean\nvoid f() {\n}\n}\n",
 	} {
-		d := parse(path, src).Find("f")[0]
+		d := Parse(path, src).Find("f")[0]
 		expectEqual(t, path, [2]any{d.Span, d.Line}, [2]any{Span{2, 4}, 3})
 	}
 }
 
 func TestBodyNamesItsEvidence(t *testing.T) {
-	f := parse("a.py", `def a(x):
+	f := Parse("a.py", `def a(x):
     "Does a."
     raise NotImplementedError
 
@@ -142,25 +140,25 @@ func TestComments(t *testing.T) {
 		{"a.html", "<p><!-- one -->", []Comment{{Span{1, 1}, "<!-- one -->"}}, []string{"<p>"}},
 		{"a.md", "# Title", nil, []string{"# Title"}},
 	} {
-		f := parse(c.path, c.src)
+		f := Parse(c.path, c.src)
 		expectEqual(t, c.path+" comments", f.CommentsIn(f.allLines()), c.comments)
 		for i, want := range slices.Concat([]string{""}, c.code, []string{"", ""}) {
 			expectEqual(t, fmt.Sprintf("%s line %d", c.path, i), f.CodeOnLine(i), want)
 		}
 	}
-	expectEqual(t, "comments on line 2", parse("a.go", "// a\n// b\n// c").CommentsIn(Span{2, 2}), []Comment{{Span{2, 2}, "// b"}})
+	expectEqual(t, "comments on line 2", Parse("a.go", "// a\n// b\n// c").CommentsIn(Span{2, 2}), []Comment{{Span{2, 2}, "// b"}})
 }
 
 func TestBranchLiteralsIn(t *testing.T) {
-	f := parse("a.py", "def f(x):\n  if x == 1: return 2\n  if x == 3: return 4\n")
+	f := Parse("a.py", "def f(x):\n  if x == 1: return 2\n  if x == 3: return 4\n")
 	expectEqual(t, "on line 3", f.BranchLiteralsIn(Span{3, 9}), []Literal{{"3", 3}})
 }
 
 func TestMentions(t *testing.T) {
 	script := "fee(fee)\n// fee\n'fee'\n;`fee ${1}`\n;`${fee}`\nfees, coffee, fee_cap\n"
-	expectEqual(t, "in a script", parse("a.js", script).Mentions("fee"), []int{1, 5})
-	expectEqual(t, "without a grammar", parse("a.zig", script).Mentions("fee"), []int{1, 3, 4, 5})
-	expectEqual(t, "in a template", parse("a.vue", "<p>{{ fee }}</p>\n<script>// fee\n</script>").Mentions("fee"), []int{1})
+	expectEqual(t, "in a script", Parse("a.js", script).Mentions("fee"), []int{1, 5})
+	expectEqual(t, "without a grammar", Parse("a.zig", script).Mentions("fee"), []int{1, 3, 4, 5})
+	expectEqual(t, "in a template", Parse("a.vue", "<p>{{ fee }}</p>\n<script>// fee\n</script>").Mentions("fee"), []int{1})
 }
 
 func TestIsTestPath(t *testing.T) {
@@ -174,7 +172,7 @@ func TestIsTestPath(t *testing.T) {
 }
 
 func TestFingerprint(t *testing.T) {
-	of := func(src string) string { return parse("a.test.js", src).Tests()[0].Fingerprint }
+	of := func(src string) string { return Parse("a.test.js", src).Tests()[0].Fingerprint }
 	original := of(`it("a", () => { expect(fee("x")).toBe(1); });`)
 	expectEqual(t, "renamed and reformatted", of("test('b', () => {\n  // why\n  expect(fee('x')).toBe(1)\n})"), original)
 	if of(`it("a", () => { expect(fee("x")).toBe(2); });`) == original {
@@ -185,7 +183,7 @@ func TestFingerprint(t *testing.T) {
 func TestOnlyWhatIsAskedAboutIsParsed(t *testing.T) {
 	for _, path := range []string{"a.py", "a.ts", "a.go"} {
 		for _, count := range []int{30, 1000} {
-			f := parse(path, manyFunctions(path, count))
+			f := Parse(path, manyFunctions(path, count))
 			askAbout(f, "sum7")
 			parsed := slices.DeleteFunc(slices.Clone(f.sections()), func(s *section) bool { return s.timesParsed() == 0 })
 			expectEqual(t, path+": sections parsed", len(parsed), 1)

@@ -26,7 +26,7 @@ type fixture struct {
 	want    []string // by line, from 0
 }
 
-func (x fixture) parse() *File { return Parse(x.path, []byte(x.source)) }
+func (x fixture) parse() *File { return Parse(x.path, x.source) }
 
 func loadFixtures(t testing.TB) []fixture { return loadArchives(t, "testdata/*.txtar") }
 
@@ -181,7 +181,7 @@ func TestBlankBodiesStillParse(t *testing.T) {
 		for _, d := range f.Definitions() {
 			blank[d], same[d] = nil, d.BodySource()
 		}
-		if got := f.WithBodies(blank); Parse(x.path, got).Status() != Parsed {
+		if got := string(f.WithBodies(blank)); Parse(x.path, got).Status() != Parsed {
 			t.Errorf("%s %s with blank bodies:\n%s", x.path, Parse(x.path, got).StatusReason(), got)
 		}
 		if got := string(f.WithBodies(same)); !strings.HasPrefix(got, x.source) {

@@ -84,7 +84,7 @@ func TestHostileInputs(t *testing.T) {
 				if strings.HasSuffix(path, ".php") {
 					src = "<?php\n" + src
 				}
-				askEverything(t, parse(path, src))
+				askEverything(t, Parse(path, src))
 			}
 		})
 	}
@@ -94,15 +94,15 @@ func FuzzParse(f *testing.F) {
 	for _, x := range loadFixtures(f) {
 		f.Add(x.path, x.source)
 	}
-	f.Fuzz(func(t *testing.T, path, src string) { askEverything(t, parse(path, src)) })
+	f.Fuzz(func(t *testing.T, path, src string) { askEverything(t, Parse(path, src)) })
 }
 
 // Cutting a file short or dropping a line leaves nodes without the parts that the grammar promises.
 func TestDamagedFixtures(t *testing.T) {
 	for _, x := range append(loadFixtures(t), loadArchives(t, "testdata/*/*.txtar")...) {
 		for at := 0; at < len(x.source); at += 37 {
-			askEverything(t, parse(x.path, x.source[max(0, at-400):at]))
-			askEverything(t, parse(x.path, x.source[:min(at, 40)]+x.source[at:min(len(x.source), at+400)]))
+			askEverything(t, Parse(x.path, x.source[max(0, at-400):at]))
+			askEverything(t, Parse(x.path, x.source[:min(at, 40)]+x.source[at:min(len(x.source), at+400)]))
 		}
 	}
 }

@@ -45,7 +45,7 @@ func TestScan(t *testing.T) {
 }
 
 func TestCodeWithoutStrings(t *testing.T) {
-	expectEqual(t, "line", parse("a.js", "  f('a', `b${c}`) // d").CodeWithoutStrings(1), "f('', `${c}`)")
+	expectEqual(t, "line", Parse("a.js", "  f('a', `b${c}`) // d").CodeWithoutStrings(1), "f('', `${c}`)")
 }
 
 func TestOnlyImports(t *testing.T) {
@@ -61,7 +61,7 @@ func TestOnlyImports(t *testing.T) {
 		"a.php":  "<?php\n+use A\\B;\nclass C {\n  use D;\n}",
 		"a.rb":   "+require_relative 'a'\nrequire_login",
 	} {
-		f := parse(path, strings.ReplaceAll(text, "+", ""))
+		f := Parse(path, strings.ReplaceAll(text, "+", ""))
 		for i, line := range strings.Split(text, "\n") {
 			expectEqual(t, path+": "+line, f.OnlyImports(i+1), strings.HasPrefix(line, "+"))
 		}
@@ -81,7 +81,7 @@ func TestMayDefine(t *testing.T) {
 		"a.ts": "import { fee } from './a';\n// fee\nconst a = fee(b.fee, 'the fee');\nreturn fee;",
 		"a.py": "from a import fee\nfee(1)\nprint(fee(2))\ndef fees(): ...",
 	} {
-		expectEqual(t, path, parse(path, src).MayDefine("fee"), false)
+		expectEqual(t, path, Parse(path, src).MayDefine("fee"), false)
 	}
 }
 
@@ -90,7 +90,7 @@ func TestHoldsCode(t *testing.T) {
 		{"a.py", "'''Fees.'''\npass\n"}: false, {"a.ts", "// later\nexport {};"}: false, {"a.go", "package a\n"}: false,
 		{"a.py", "x = 1"}: true, {"a.go", "// Package a adds.\npackage a\n"}: true, {"a.sql", "SELECT 1"}: true,
 	} {
-		expectEqual(t, file[1], parse(file[0], file[1]).HoldsCode(), want)
+		expectEqual(t, file[1], Parse(file[0], file[1]).HoldsCode(), want)
 	}
 }
 
@@ -100,7 +100,7 @@ func TestConflictLine(t *testing.T) {
 		{"a.ts", "x\n" + conflict}: 2, {"a.rb", conflict}: 1, {"a.php", "<?php\n" + conflict}: 2, {"a.md", conflict}: 1,
 		{"a.ts", "x = `\n" + conflict + "`"}: 0, {"a.md", "```\n" + conflict + "```"}: 0, {"a.rst", "Title\n=======\n"}: 0,
 	} {
-		expectEqual(t, file[0]+file[1], parse(file[0], file[1]).ConflictLine(), want)
+		expectEqual(t, file[0]+file[1], Parse(file[0], file[1]).ConflictLine(), want)
 	}
 }
 
@@ -121,12 +121,12 @@ func TestPathKinds(t *testing.T) {
 
 func TestInlineTests(t *testing.T) {
 	src := "fn a() {}\n#[cfg(test)]\nmod tests {\n    fn b() { \"}\"; }\n}\nfn c() {}\n#[test]\nfn d() {}\n"
-	f := parse("src/a.rs", src)
+	f := Parse("src/a.rs", src)
 	expectEqual(t, "module", f.InlineTests(), Span{2, 5})
 	for name, want := range map[string]bool{"a": false, "b": true, "c": false, "d": true} {
 		expectEqual(t, name, f.Find(name)[0].IsTestCode(), want)
 	}
 	expectEqual(t, "with tests", MayHoldTests("src/a.rs", src), true)
 	expectEqual(t, "without", MayHoldTests("src/a.rs", "fn test() {}"), false)
-	expectEqual(t, "vitest", parse("a.ts", "a()\nif (import.meta.vitest) {\n}\n").InlineTests(), Span{2, 3})
+	expectEqual(t, "vitest", Parse("a.ts", "a()\nif (import.meta.vitest) {\n}\n").InlineTests(), Span{2, 3})
 }

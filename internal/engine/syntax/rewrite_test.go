@@ -46,12 +46,12 @@ func TestReplacedBodiesRun(t *testing.T) {
 				}
 				return strings.ReplaceAll(string(out), "\r", "")
 			}
-			f := parse(p.path, strings.Replace(p.src, "BODY", p.now, 1))
+			f := Parse(p.path, strings.Replace(p.src, "BODY", p.now, 1))
 			fee := f.Find("fee")[0]
 			if out := run(f.WithBodies(map[*Definition][]byte{fee: nil})); !strings.Contains(out, "started\n") || !strings.Contains(out, "body removed") {
 				t.Errorf("a blank body should load and then fail, but gave:\n%s", out)
 			}
-			old := parse(p.path, strings.Replace(p.src, "BODY", p.old, 1)).Find("fee")[0].BodySource()
+			old := Parse(p.path, strings.Replace(p.src, "BODY", p.old, 1)).Find("fee")[0].BodySource()
 			expectEqual(t, "output with the old body", run(f.WithBodies(map[*Definition][]byte{fee: old})), "started\n3\n")
 		})
 	}

@@ -37,18 +37,14 @@ type routeSyntax struct {
 	file func(r *routeReader)
 }
 
-// MayHoldRoutes reports, without a parse, whether a file is worth asking for its routes.
-func MayHoldRoutes(file, src string) bool {
-	lang := languageOf(file, src)
-	if lang == nil || lang.routes == nil {
-		return isPlayRoutes(file)
+// MayHoldRoutes reports, without a parse, whether the file is worth asking for its routes.
+func (f *File) MayHoldRoutes() bool { return f.mayHoldRoutes() }
+
+func (f *File) hasSignOfRoutes() bool {
+	if f.lang == nil || f.lang.routes == nil {
+		return isPlayRoutes(f.path)
 	}
-	for sign := range strings.FieldsSeq(lang.routes.signs) {
-		if strings.Contains(src, sign) {
-			return true
-		}
-	}
-	return IsFileRoute(file)
+	return containsAny(f.src, strings.Fields(f.lang.routes.signs)...) || IsFileRoute(f.path)
 }
 
 // RouterNames lists identifiers of which a file with routes holds at least one, unless it is a route by its place.
@@ -75,7 +71,7 @@ func IsFileRoute(file string) bool {
 func (f *File) Routes() []Route { return f.routes() }
 
 func (f *File) findRoutes() []Route {
-	if f.Obstacle() != "" || !MayHoldRoutes(f.path, f.src) {
+	if f.Obstacle() != "" || !f.MayHoldRoutes() {
 		return nil
 	}
 	if f.lang == nil {

@@ -26,22 +26,22 @@ func TestCallsIn(t *testing.T) {
 			"FileList∅ Row sum save load"},
 		{"a.svelte", "<script>load()</script>\n<Row rows={[]} />\n<a on:click={save}>b</a>", "load Row∅ save"},
 	} {
-		f := parse(c[0], c[1])
+		f := Parse(c[0], c[1])
 		expectEqual(t, c[0], showCalls(f.CallsIn(f.allLines())), c[2])
 	}
-	expectEqual(t, "in a chain", parse("a.js", "a()\n.b()\n.c()").CallsIn(Span{2, 2}), []Call{{Name: "b", Qualifier: "a", Line: 2}})
+	expectEqual(t, "in a chain", Parse("a.js", "a()\n.b()\n.c()").CallsIn(Span{2, 2}), []Call{{Name: "b", Qualifier: "a", Line: 2}})
 }
 
 func TestDefinitionsIn(t *testing.T) {
 	var names []string
-	for _, d := range parse("a.py", "class A:\n  def b(self): ...\n  def c(self): ...\ndef d(): ...").DefinitionsIn(Span{3, 3}) {
+	for _, d := range Parse("a.py", "class A:\n  def b(self): ...\n  def c(self): ...\ndef d(): ...").DefinitionsIn(Span{3, 3}) {
 		names = append(names, d.Name)
 	}
 	expectEqual(t, "names", names, []string{"A", "c"})
 }
 
 func TestForward(t *testing.T) {
-	f := parse("a.py", "def a(m): return smtp.send(m)\ndef b(m): return a(m)\ndef c(m): return send(fold(m))\ndef d(m): return open(m).read()")
+	f := Parse("a.py", "def a(m): return smtp.send(m)\ndef b(m): return a(m)\ndef c(m): return send(fold(m))\ndef d(m): return open(m).read()")
 	for name, want := range map[string]string{"a": "smtp.send", "b": "", "c": "", "d": ""} {
 		c, ok := f.Find(name)[0].Forward()
 		expectEqual(t, name, when(ok, showCalls([]Call{c})), want)
@@ -53,7 +53,7 @@ func expectTrait(t *testing.T, has func(*Definition) bool, cases [][3]string) {
 	t.Helper()
 	for _, c := range cases {
 		var names []string
-		for _, d := range parse(c[0], c[1]).Definitions() {
+		for _, d := range Parse(c[0], c[1]).Definitions() {
 			if has(d) {
 				names = append(names, d.Name)
 			}
@@ -107,7 +107,7 @@ func TestSupertypes(t *testing.T) {
 		"a.php":  "<?php class A extends \\N\\B implements C {}",
 		"A.java": "class A extends B implements C {}",
 	} {
-		expectEqual(t, path, parse(path, src).Find("A")[0].Supertypes(), []string{"B", "C"})
+		expectEqual(t, path, Parse(path, src).Find("A")[0].Supertypes(), []string{"B", "C"})
 	}
 }
 
@@ -128,7 +128,7 @@ func TestIsOnlyDeclared(t *testing.T) {
 		{"a.ts", "export declare function a(): void;\nfunction b(x: 1): void;\nfunction b(x) {}\ninterface C { d(): void }", "a"},
 	})
 	for path, want := range map[string]bool{"a.h": true, "a.d.ts": true, "a.pyi": true, "a.ts": false, "a.c": false} {
-		expectEqual(t, path, parse(path, "").IsHeader(), want)
+		expectEqual(t, path, Parse(path, "").IsHeader(), want)
 	}
 }
 
@@ -140,6 +140,6 @@ func TestFindLeavesOutWhatIsReplaced(t *testing.T) {
 		"def a(): ...\nif b:\n  def a(): ...":   2,
 		"@overload\ndef a(): ...\ndef a(): ...": 2,
 	} {
-		expectEqual(t, src, len(parse("a.py", src).Find("a")), want)
+		expectEqual(t, src, len(Parse("a.py", src).Find("a")), want)
 	}
 }

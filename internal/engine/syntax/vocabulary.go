@@ -156,25 +156,30 @@ type phraseIndex struct {
 	unspaced []string
 }
 
-var phraseIndexes = sync.OnceValue(func() map[topic]*phraseIndex {
-	indexes := map[topic]*phraseIndex{}
+// phraseIndexes makes each on first use, since one change asks about few of the topics.
+var phraseIndexes = sync.OnceValue(func() map[topic]func() *phraseIndex {
+	indexes := map[topic]func() *phraseIndex{}
 	for t, phrases := range vocabulary() {
-		index := &phraseIndex{}
-		for _, phrase := range phrases {
-			if phrase[0] == ' ' {
-				index.spaced[phrase[1]] = append(index.spaced[phrase[1]], phrase)
-			} else {
-				index.unspaced = append(index.unspaced, phrase)
-			}
-		}
-		indexes[t] = index
+		indexes[t] = sync.OnceValue(func() *phraseIndex { return indexPhrases(phrases) })
 	}
 	return indexes
 })
 
+func indexPhrases(phrases []string) *phraseIndex {
+	index := &phraseIndex{}
+	for _, phrase := range phrases {
+		if phrase[0] == ' ' {
+			index.spaced[phrase[1]] = append(index.spaced[phrase[1]], phrase)
+		} else {
+			index.unspaced = append(index.unspaced, phrase)
+		}
+	}
+	return index
+}
+
 // saysApartFrom is like says, but is false when the phrase's first word belongs to the subject.
 func saysApartFrom(t topic, p, subject prose) bool {
-	index, text, isASCII := phraseIndexes()[t], string(p), true
+	index, text, isASCII := phraseIndexes()[t](), string(p), true
 	counts := func(phrase string) bool { return !strings.Contains(string(subject), " "+firstName(phrase)) }
 	for i := range len(text) - 1 {
 		if text[i] != ' ' {

@@ -12,45 +12,44 @@ type Identifier struct {
 	Key Key
 	// Terms holds the lexicon's words and names that are in it.
 	Terms []ID
-	// Number counts from 0 the identifiers that its Finder has met.
-	Number int
+	// Mark is for the visitor's own use. It is 0 when the Finder has not met the identifier of late.
+	Mark int
+	hash uint64
 }
 
 // Finder looks for a lexicon in texts. It is not safe for concurrent use.
 type Finder struct {
 	lexicon *Lexicon
-	// known goes by a hash of the text, so that no file is kept alive and no text copied.
-	known map[uint64]*Identifier
-	// spare is room for more identifiers, since a repository has too many to allocate one by one.
-	spare []Identifier
-	words map[string][]ID
+	// recent holds identifiers by the low bits of their hash. It is quicker to work
+	// out a forgotten one again than to search a table too large for the processor's cache.
+	recent [1 << 11]Identifier
+	words  map[string][]ID
 }
 
-// NewFinder makes a Finder with room for about that many identifiers.
-func (l *Lexicon) NewFinder(room int) *Finder {
-	return &Finder{lexicon: l, known: make(map[uint64]*Identifier, room), words: map[string][]ID{}}
-}
+// NewFinder makes a Finder of the lexicon as it is now.
+func (l *Lexicon) NewFinder() *Finder { return &Finder{lexicon: l, words: map[string][]ID{}} }
 
 // longestIdentifier leaves out hashes and encoded data.
 const longestIdentifier = 100
 
 // Each visits the identifiers of a text. Those that hyphens join are also visited as one.
+// The visitor must not keep the pointer.
 func (f *Finder) Each(text string, visit func(offset int, found *Identifier)) {
 	joined := -1
 	for i := 0; i < len(text); {
+		if byteKinds[text[i]] == otherASCII {
+			i++
+			continue
+		}
 		start, end := i, identifierEnd(text, i)
 		if end == start {
-			if text[i] < utf8.RuneSelf {
-				i++
-			} else {
-				i += f.skip(text, i, visit)
-			}
+			i += f.skip(text, i, visit)
 			continue
 		}
 		if 1 < end-start && end-start <= longestIdentifier {
 			visit(start, f.identify(text[start:end]))
 		}
-		goesOn := end+1 < len(text) && text[end] == '-' && isIdentifierByte(text[end+1])
+		goesOn := end+1 < len(text) && text[end] == '-' && byteKinds[text[end+1]] == inIdentifier
 		switch {
 		case goesOn && joined < 0:
 			joined = start
@@ -79,42 +78,49 @@ func (f *Finder) skip(text string, at int, visit func(int, *Identifier)) int {
 	return size
 }
 
-func isIdentifierByte(char byte) bool {
-	return 'a' <= char|0x20 && char|0x20 <= 'z' || '0' <= char && char <= '9' || char == '_'
-}
+type byteKind uint8
+
+const (
+	otherASCII byteKind = iota
+	inIdentifier
+	beyondASCII
+)
+
+var byteKinds = func() (kinds [256]byteKind) {
+	for char := range kinds {
+		if char >= utf8.RuneSelf {
+			kinds[char] = beyondASCII
+		} else if continuesName(rune(char)) {
+			kinds[char] = inIdentifier
+		}
+	}
+	return kinds
+}()
 
 func identifierEnd(text string, i int) int {
-	for i < len(text) {
-		if isIdentifierByte(text[i]) {
+	for {
+		for i < len(text) && byteKinds[text[i]] == inIdentifier {
 			i++
-			continue
 		}
-		if text[i] < utf8.RuneSelf {
-			break
+		if i == len(text) || byteKinds[text[i]] == otherASCII {
+			return i
 		}
 		char, size := utf8.DecodeRuneInString(text[i:])
 		if !continuesName(char) {
-			break
+			return i
 		}
 		i += size
 	}
-	return i
 }
 
-// meet gives the same pointer for equal texts.
+// meet goes by a hash of the text, so that no file is kept alive and no text copied.
 func (f *Finder) meet(text string) (found *Identifier, isNew bool) {
-	const batch = 256
 	hash := maphash.String(seed, text)
-	if known, ok := f.known[hash]; ok {
-		return known, false
+	found = &f.recent[hash%uint64(len(f.recent))]
+	if isNew = found.hash != hash; isNew {
+		*found = Identifier{Key: KeyOf(text), Terms: found.Terms[:0], hash: hash}
 	}
-	if len(f.spare) == 0 {
-		f.spare = make([]Identifier, batch)
-	}
-	found, f.spare = &f.spare[0], f.spare[1:]
-	found.Key, found.Number = KeyOf(text), len(f.known)
-	f.known[hash] = found
-	return found, true
+	return found, isNew
 }
 
 // identify says what one identifier holds.

@@ -58,14 +58,15 @@ func (l *Lexicon) Name(name string) ID {
 }
 
 // start is what a word has in common with every stem that is [Akin] to its own.
-type start [3]byte
+type start uint32
 
 func startOf(word string) (first start) {
+	const length = 3
 	if word != "" && word[0] >= utf8.RuneSelf {
 		word = strings.ToLower(word)
 	}
-	for i := range copy(first[:], word) {
-		first[i] = lowerASCII(first[i])
+	for i := range min(length, len(word)) {
+		first = first<<8 | start(lowerASCII(word[i]))
 	}
 	return first
 }

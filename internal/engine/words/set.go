@@ -1,5 +1,7 @@
 package words
 
+import "strings"
+
 // Set is a set of words.
 type Set map[string]struct{}
 
@@ -38,4 +40,16 @@ func (s Set) Likeness(other Set) float64 {
 		return 0
 	}
 	return 2 * float64(s.Shared(other)) / float64(len(s)+len(other))
+}
+
+// IsWithin reports whether a set of stems is among those of a text. It stems only a text that has how each of them starts.
+func (s Set) IsWithin(text string) bool {
+	const longestEnding = 2 // that a stem has, and its word does not
+	lower := strings.ToLower(text)
+	for stem := range s {
+		if !strings.Contains(lower, stem[:max(len(stem)-longestEnding, 0)]) {
+			return false
+		}
+	}
+	return s.Shared(SetOf(Stems(text))) == len(s)
 }

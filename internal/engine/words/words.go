@@ -67,6 +67,9 @@ func IsUnspaced(char rune) bool {
 // Fold drops what differs between naming styles, so that get_loan, getLoan and
 // get-loan are equal.
 func Fold(name string) string {
+	if folded, isASCII := foldASCII(make([]byte, 0, longestIdentifier), name); isASCII {
+		return string(folded)
+	}
 	return strings.Map(func(char rune) rune {
 		if char == '_' || char == '-' {
 			return -1

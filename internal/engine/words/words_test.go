@@ -52,7 +52,7 @@ func TestAFinderMeetsWordsNamesAndLetterPairs(t *testing.T) {
 		lexicon.Word("loan"): "loan", lexicon.Word("databas", "db"): "database", lexicon.Name("due_date"): "due_date", lexicon.Word("罚款"): "罚款",
 	}
 	var got []string
-	lexicon.NewFinder(0).Each("renewLoans(db, dueDate) // 计算罚款, due-date, loathe", func(_ int, found *Identifier) {
+	lexicon.NewFinder().Each("renewLoans(db, dueDate) // 计算罚款, due-date, loathe", func(_ int, found *Identifier) {
 		for _, id := range found.Terms {
 			got = append(got, texts[id])
 		}

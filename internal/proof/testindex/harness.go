@@ -21,7 +21,6 @@ var (
 		return regexp.MustCompile(`^(?:(?:conftest|sitecustomize|usercustomize|pytest)\.py|\.?pytest\.(?:ini|toml)|` +
 			`(?:jest|vitest)[.-](?:[\w-]+\.)*(?:config|setup|workspace)(?:\.[\w-]+)*\.\w+|setupTests\.\w+|test[.-]setup\.\w+|setup[.-](?:tests?|jest|vitest)\.\w+)$`)
 	})
-	goHook = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^func (?:TestMain|init)\(`) })
 	// pythonPatch changes another module on import, and so for every test in the process.
 	pythonPatch = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^(?:\w+(?:\.\w+)+ *= |setattr\(|sys\.modules\[|(?:\w+\.)*patch\b.*\.start\(\)).*`)
@@ -50,7 +49,7 @@ func IsHarness(c *change.Change, d git.Change) bool {
 		return true
 	case strings.HasSuffix(name, "_test.go"):
 		before, after := texts()
-		return goHook().MatchString(before) || goHook().MatchString(after)
+		return hasGoHook(before) || hasGoHook(after)
 	case path.Ext(name) == ".py" && syntax.IsTestPath(d.Path()):
 		before, after := texts()
 		return slices.ContainsFunc(pythonPatch().FindAllString(after, -1), func(line string) bool { return !strings.Contains(before, line) })
@@ -99,4 +98,9 @@ func IsSupport(name string) bool {
 	return syntax.IsTestPath(name) || slices.Contains([]string{".snap", ".snapshot", ".golden", ".ambr"}, path.Ext(name)) ||
 		filekind.InFolder(name, "testdata", "__snapshots__", "__fixtures__") ||
 		filekind.InFolder(name, "snapshots") && !filekind.IsCode(name)
+}
+
+// hasGoHook reports whether a file of Go tests has code that runs before every test of its package.
+func hasGoHook(src string) bool {
+	return strings.Contains(src, "\nfunc TestMain(") || strings.Contains(src, "\nfunc init(")
 }

@@ -85,7 +85,7 @@ func compareTests(c *change.Change, d git.Change) (mayLose, mayGain bool) {
 func testsOf(c *change.Change, file *change.File) []*syntax.Test {
 	const mostKept = 200
 	if len(c.Diff) > mostKept {
-		return syntax.Parse(file.Path, []byte(file.Text())).Tests()
+		return syntax.Parse(file.Path, file.Text()).Tests()
 	}
 	return file.Syntax().Tests()
 }
@@ -159,7 +159,7 @@ func (h *History) howWeakened(pair Pair) string {
 		return "is now skipped or expected to fail"
 	case is.Hidden || !isDiscovered(is.File.Path):
 		return "is now hidden from its runner"
-	case swallowed(is) > swallowed(was) && len(pair.DroppedLines()) == 0 && is.Assertions <= was.Assertions:
+	case is.Fingerprint != was.Fingerprint && swallowed(is) > swallowed(was) && len(pair.DroppedLines()) == 0 && is.Assertions <= was.Assertions:
 		return "now catches its own failure"
 	case is.Assertions >= was.Assertions && is.Placeholder == syntax.NotPlaceholder, is.Placeholder == syntax.AlwaysFails:
 		return ""

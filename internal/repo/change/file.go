@@ -49,7 +49,7 @@ func newFile(c *Change, entry, old git.Entry) *File {
 		return strings.Split(strings.TrimSuffix(f.Text(), "\n"), "\n")
 	})
 	f.syntax = sync.OnceValue(func() *syntax.File {
-		f.parsed = syntax.Parse(f.Path, []byte(f.Text()))
+		f.parsed = syntax.Parse(f.Path, f.Text())
 		return f.parsed
 	})
 	f.hunks = sync.OnceValue(f.compare)

@@ -10,6 +10,7 @@ import (
 	"io"
 	"math"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -57,7 +58,7 @@ func (o *objectReader) read(name string, limit int64) (object, error) {
 	var found object
 	_, err := io.WriteString(o.stdin, name+"\n")
 	if err == nil {
-		found, err = readObject(o.stdout, limit)
+		found, err = readObject(o.stdout, limit, nil)
 	}
 	switch {
 	case errors.Is(err, ErrTooLarge):
@@ -114,9 +115,9 @@ func (o *objectReader) close() {
 	o.stop()
 }
 
-// readObject reads one answer of cat-file. On ErrTooLarge the contents are
-// still in the stream.
-func readObject(from *bufio.Reader, limit int64) (object, error) {
+// readObject reads one answer of cat-file, into room if that is large enough.
+// On ErrTooLarge the contents are still in the stream.
+func readObject(from *bufio.Reader, limit int64, room []byte) (object, error) {
 	header, err := from.ReadString('\n')
 	if err != nil {
 		return object{}, err
@@ -135,7 +136,7 @@ func readObject(from *bufio.Reader, limit int64) (object, error) {
 	if found.size > limit {
 		return found, ErrTooLarge
 	}
-	data := make([]byte, found.size+1) // a line feed follows
+	data := slices.Grow(room[:0], int(found.size)+1)[:found.size+1] // a line feed follows
 	if _, err := io.ReadFull(from, data); err != nil {
 		return object{}, err
 	}
@@ -180,6 +181,7 @@ func (r *Repo) missingObject(id string) error {
 
 // EachBlob streams the contents of many files to visit, in order, without a
 // round trip for each. It passes over those of more than limit bytes.
+// The contents are good only until visit returns.
 func (r *Repo) EachBlob(ctx context.Context, files []Entry, limit int64, visit func(Entry, []byte) error) error {
 	return r.EachBlobOr(ctx, files, limit, visit, nil)
 }
@@ -208,9 +210,10 @@ func (r *Repo) EachBlobOr(ctx context.Context, files []Entry, limit int64, visit
 	stop := sync.OnceFunc(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
 	defer stop()
 
-	stream := bufio.NewReaderSize(stdout, 256<<10)
+	stream := bufio.NewReaderSize(stdout, 64<<10)
+	var room []byte
 	for _, file := range files {
-		found, err := readObject(stream, limit)
+		found, err := readObject(stream, limit, room)
 		if errors.Is(err, ErrTooLarge) {
 			if _, err = io.CopyN(io.Discard, stream, found.size+1); err == nil {
 				continue
@@ -218,7 +221,7 @@ func (r *Repo) EachBlobOr(ctx context.Context, files []Entry, limit int64, visit
 		}
 		switch {
 		case err == nil:
-			err = visit(file, found.data)
+			room, err = found.data, visit(file, found.data)
 		case errors.Is(err, ErrNotFound) && lacking != nil:
 			lacking(file)
 			continue

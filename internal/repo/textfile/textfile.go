@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // ErrBinary means that the bytes are not text in any encoding read here.
@@ -24,14 +23,11 @@ const byteOrderMark = "\uFEFF"
 // Decode returns the text as UTF-8 with line feeds. A byte that cannot be read
 // becomes U+FFFD; UnreadLine tells where the first one is.
 func Decode(raw []byte) (string, error) {
-	decoded, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), unicode.UTF8.NewDecoder()), raw)
-	if err != nil {
-		return "", fmt.Errorf("cannot be decoded (%w); save it as UTF-8", err)
-	}
-	if bytes.IndexByte(decoded, 0) >= 0 {
+	decoded, _ := unicode.UTF8.NewDecoder().String(narrow(raw)) // as in narrow
+	if strings.Contains(decoded, "\x00") {
 		return "", ErrBinary
 	}
-	return plain(string(decoded)), nil
+	return plain(decoded), nil
 }
 
 // Verbatim is Decode for text that will be written again: the bytes that cannot
@@ -110,8 +106,8 @@ func codecOf(raw []byte) encoding.Encoding {
 
 // narrow turns UTF-16 into UTF-8 and leaves other bytes as they are.
 func narrow(raw []byte) string {
-	text, _ := codecOf(raw).NewDecoder().Bytes(raw) // what is damaged is replaced, never refused
-	return string(text)
+	text, _ := codecOf(raw).NewDecoder().String(string(raw)) // what is damaged is replaced, never refused
+	return text
 }
 
 // savedLike encodes text as raw is encoded.
