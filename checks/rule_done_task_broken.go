@@ -128,7 +128,11 @@ func breakIn(before, after *change.File, task *tasklist.Task, named target.Targe
 	isStub := func(d *syntax.Definition) bool { return d.Kind == syntax.Function && d.Body().Kind.IsStub() }
 	var claimed []*syntax.Definition
 	if named.Symbol == "" {
-		claimed = definitionsOn(after, slices.Concat(after.Edits().Added, after.Edits().Cuts))
+		lines := slices.Concat(after.Edits().Added, after.Edits().Cuts)
+		for _, cut := range after.Edits().Cuts {
+			lines = append(lines, cut-1) // what was cut may have been the end of the definition above
+		}
+		claimed = definitionsOn(after, lines)
 	} else {
 		claimed = after.Syntax().Find(named.Symbol)
 		if len(claimed) == 0 && len(before.Syntax().Find(named.Symbol)) > 0 && after.Syntax().Status() == syntax.Parsed && !importsName(after, named.Symbol) {
@@ -154,7 +158,7 @@ func definitionsOn(file *change.File, lines []int) []*syntax.Definition {
 	if len(lines) == 0 {
 		return nil
 	}
-	return file.Syntax().DefinitionsIn(syntax.Span{Start: max(1, slices.Min(lines)-1), End: slices.Max(lines)})
+	return file.Syntax().DefinitionsIn(syntax.Span{Start: max(1, slices.Min(lines)), End: slices.Max(lines)})
 }
 
 // importsName spots a definition that was moved, and is passed on from its old place.

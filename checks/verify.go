@@ -9,6 +9,7 @@ import (
 	"github.com/org/checkpoint-action/internal/engine/decide"
 	"github.com/org/checkpoint-action/internal/engine/graph"
 	"github.com/org/checkpoint-action/internal/engine/link"
+	"github.com/org/checkpoint-action/internal/engine/promise"
 	"github.com/org/checkpoint-action/internal/engine/signal"
 	"github.com/org/checkpoint-action/internal/engine/source/tasklist"
 	"github.com/org/checkpoint-action/internal/proof/testindex"
@@ -27,6 +28,7 @@ func judge[T any](ctx context.Context, request Request, answer func(*judgement) 
 	if err := request.validate(); err != nil {
 		return none, err
 	}
+	go promise.LoadVocabulary() // while git starts
 	repo, err := git.Open(ctx, request.Dir)
 	if err != nil {
 		return none, err

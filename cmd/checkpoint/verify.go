@@ -88,7 +88,11 @@ func verify(cmd *cobra.Command, request checks.Request, outputs resultOutputs) e
 func verifyAndNote(ctx context.Context, request checks.Request) (checks.Result, error) {
 	var ws *workspace.Workspace
 	var opening sync.WaitGroup
-	opening.Go(func() { ws, _ = workspace.Open(ctx, "") })
+	opening.Go(func() {
+		if ws, _ = workspace.Open(ctx, ""); ws != nil {
+			_, _ = ws.Head() // starts the reader that the note needs, while there is time
+		}
+	})
 	result, err := checks.Verify(ctx, request)
 	if opening.Wait(); ws != nil {
 		defer ws.Close()

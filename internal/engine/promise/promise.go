@@ -203,6 +203,8 @@ type Reading struct {
 	Acts bool
 	// Makes is set where the title says that its work is new: by its verb, or by being only a thing and its place.
 	Makes bool
+	// MakesEndpoint is set where the title opens by making an endpoint, with or without its path.
+	MakesEndpoint bool
 	// Dropped is set where the tick means "not doing this".
 	Dropped bool
 	// Skeleton is set where the task asks for bodies that do nothing, Simulation

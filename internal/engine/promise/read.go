@@ -47,6 +47,7 @@ func (r *Reader) Read(task *tasklist.Task, logged []string) Reading {
 		Object:         own.object(),
 		Acts:           verb != 0 || inTitle.has(test|in|unit) || len(own.title) > 0 && own.title[0].tokens[0].isMention(),
 		Makes:          verb.has(create) || verb == 0 && inTitle.has(in),
+		MakesEndpoint:  own.makesEndpoint(),
 		Dropped:        IsDropped(task),
 		Skeleton:       own.asksForSkeleton(),
 		Simulation:     (inTitle | meaningIn(own.details...)).has(simulates) && !verb.has(replace|remove),

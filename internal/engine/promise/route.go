@@ -65,10 +65,9 @@ func (c clause) isWhatOtherWorkIsFor(at int) bool {
 	return at > 1 && !c.verbLast && c.tokens[at].meaning.has(in) && c.tokens[at-1].kind == wordToken && !meaningIn(clause{tokens: c.tokens[:at]}).has(route)
 }
 
-// MakesEndpoint reports whether a title opens by making an endpoint, with or without its path.
-func MakesEndpoint(title string) bool {
-	var p prose
-	if p.addTitle(title); len(p.title) == 0 {
+// makesEndpoint reports whether the title opens by making an endpoint, with or without its path.
+func (p *prose) makesEndpoint() bool {
+	if len(p.title) == 0 {
 		return false
 	}
 	c := p.title[0]

@@ -113,6 +113,12 @@ var vocabulary = sync.OnceValue(func() map[rune][]phrase {
 	return phrases
 })
 
+// LoadVocabulary does ahead of time what the first [Reader.Read] would have to.
+func LoadVocabulary() {
+	vocabulary()
+	plain()
+}
+
 // phraseAt finds the longest phrase that starts the text, and all that it means.
 func phraseAt(text string) (meaning concept, length int) {
 	const longestPhrase = 64

@@ -55,7 +55,7 @@ func (s *Scene) unlessStepsRemain(task *link.Task) Strength {
 
 // unrouted finds the handler of an endpoint that is promised without a path, where no route leads to it.
 func (s *Scene) unrouted(task *link.Task) []Signal {
-	if task.Has(promise.Route) || task.OnlyTests || task.Skeleton || !promise.MakesEndpoint(task.Source.Title) {
+	if task.Has(promise.Route) || task.OnlyTests || task.Skeleton || !task.MakesEndpoint {
 		return nil
 	}
 	for _, code := range task.Code {

@@ -134,7 +134,7 @@ func (s *stubSearch) report(functions []*syntax.Definition, isTheWork func(*synt
 func (s *stubSearch) isLeftToSubtypes(function *syntax.Definition) bool {
 	file, kind := s.code.File, function.Body().Kind
 	owners := file.Syntax().Find(function.Container)
-	if kind != syntax.NotImplemented && kind != syntax.BareConstant || function.Container == "" || len(owners) == 0 || s.isMarkedAsOpen(function) {
+	if kind != syntax.NotImplemented && kind != syntax.BareConstant || len(owners) == 0 || s.isMarkedAsOpen(function) {
 		return false
 	}
 	if s.task.Declaration && !s.task.Implements && !s.task.Source.Declared && len(owners[0].Supertypes()) == 0 {

@@ -107,6 +107,9 @@ var qualifierSeparators = sync.OnceValue(func() *strings.Replacer {
 // Find lists the definitions of a name, which may be qualified by its type,
 // namespace or module: "save", "Store.save", "Store::save", "Store#save".
 func (f *File) Find(name string) []*Definition {
+	if name == "" {
+		return nil // to search for it would parse the whole file
+	}
 	if found := f.named(name); found != nil {
 		return completed(f.inForce(found))
 	}

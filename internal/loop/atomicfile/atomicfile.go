@@ -21,6 +21,8 @@ type Writer struct {
 	Staging string
 	// Mode is for files that do not exist yet; others keep theirs.
 	Mode fs.FileMode
+	// IsCache spares the wait for the disk, where a file that a power cut damages is simply passed over.
+	IsCache bool
 }
 
 // Read returns the file's contents, or nil if there is no such file.
@@ -70,7 +72,7 @@ func (w Writer) replace(path string, old, updated []byte) error {
 func (w Writer) replaceFrom(folder, path string, old, updated []byte) error {
 	staged := filepath.Join(folder, ".checkpoint-"+rand.Text()+".tmp")
 	defer os.Remove(staged)
-	if err := writeDurably(staged, updated, cmp.Or(w.Mode, 0o666)); err != nil {
+	if err := w.create(staged, updated); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	if info, err := os.Stat(path); err == nil {
@@ -84,11 +86,13 @@ func (w Writer) replaceFrom(folder, path string, old, updated []byte) error {
 	return os.Rename(staged, path)
 }
 
-func writeDurably(path string, data []byte, mode fs.FileMode) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+func (w Writer) create(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(w.Mode, 0o666))
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	return cmp.Or(err, file.Sync(), file.Close())
+	if _, err = file.Write(data); err == nil && !w.IsCache {
+		err = file.Sync()
+	}
+	return cmp.Or(err, file.Close())
 }

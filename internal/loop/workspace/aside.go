@@ -43,7 +43,7 @@ func (w *Workspace) WriteAside(name string, data []byte) error {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
-	return atomicfile.Writer{Staging: folder, Mode: 0o600}.Edit(path, func([]byte) ([]byte, error) { return data, nil })
+	return atomicfile.Writer{Staging: folder, Mode: 0o600, IsCache: true}.Edit(path, func([]byte) ([]byte, error) { return data, nil })
 }
 
 // dropIdle clears away after working trees that are gone or unused, which no gc can reach.

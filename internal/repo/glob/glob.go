@@ -29,5 +29,16 @@ func Valid(pattern string) bool { return pattern != "" && doublestar.ValidatePat
 
 // MatchFile reports whether any pattern spells out the path itself.
 func (s Set) MatchFile(path string) bool {
-	return slices.ContainsFunc(s, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) })
+	return slices.ContainsFunc(s, func(pattern string) bool {
+		return mayMatch(pattern, path) && doublestar.MatchUnvalidated(pattern, path)
+	})
+}
+
+// mayMatch looks for the plain text after an opening "**/", which the matcher would try at every depth.
+func mayMatch(pattern, path string) bool {
+	rest := strings.TrimLeft(strings.TrimPrefix(pattern, "**/"), "*")
+	if end := strings.IndexAny(rest, `*?[{\/`); end >= 0 {
+		rest = rest[:end]
+	}
+	return strings.Contains(path, rest)
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // ErrBinary means that the bytes are not text in any encoding read here.
@@ -23,11 +24,14 @@ const byteOrderMark = "\uFEFF"
 // Decode returns the text as UTF-8 with line feeds. A byte that cannot be read
 // becomes U+FFFD; UnreadLine tells where the first one is.
 func Decode(raw []byte) (string, error) {
-	decoded, _ := unicode.UTF8.NewDecoder().String(narrow(raw)) // as in narrow
-	if strings.Contains(decoded, "\x00") {
+	decoded, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), unicode.UTF8.NewDecoder()), raw)
+	if err != nil {
+		return "", fmt.Errorf("cannot be decoded (%w); save it as UTF-8", err)
+	}
+	if bytes.IndexByte(decoded, 0) >= 0 {
 		return "", ErrBinary
 	}
-	return plain(decoded), nil
+	return plain(string(decoded)), nil
 }
 
 // Verbatim is Decode for text that will be written again: the bytes that cannot
