@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync"
 )
 
 // Change is one file that differs between two trees. Old is Absent for an added
@@ -27,14 +26,11 @@ func (r *Repo) Diff(ctx context.Context, from, to *Tree) ([]Change, error) {
 	if from.ID == to.ID {
 		return nil, nil
 	}
-	var surveying sync.WaitGroup
-	defer surveying.Wait()
-	r.partial.uses(from, to)
-	surveying.Go(func() { r.partial.provide() }) // the first read of a file would have to wait for that
 	out, err := r.Run(ctx, "diff-tree", "-r", "-z", "--raw", "--no-abbrev", "-M", "-l1000", "--ignore-submodules=none", from.ID, to.ID)
 	if err != nil {
 		return nil, r.noted(err)
 	}
+	r.partial.uses(from, to)
 	var changes []Change
 	for records := strings.Split(string(out), "\x00"); len(records) > 2; {
 		fields := strings.Fields(strings.TrimPrefix(records[0], ":"))
