@@ -16,7 +16,7 @@ func (c call) asserts() bool {
 	switch {
 	case oneOf(name, notAssertions):
 		return false
-	case hasPrefix(name, "assert", "debugassert", "testassert", "ckassert", "xctassert", "xctunwrap", "refute", "andexpect", "should", "verify"),
+	case hasPrefix(name, "assert", "debugassert", "propassert", "testassert", "ckassert", "xctassert", "xctunwrap", "refute", "andexpect", "should", "verify"),
 		hasPrefix(c.name, "must_", "wont_", "EXPECT_", "REQUIRE", "CHECK", "BOOST_CHECK", "BOOST_REQUIRE", "BOOST_TEST", "expectException", "expectType"), c.checksMock():
 		return true
 	case c.isBare():

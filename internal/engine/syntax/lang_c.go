@@ -22,6 +22,7 @@ func cFamily(name string, grammar func() *sitter.Language, extensions ...string)
 		extensions:     extensions,
 		grammar:        grammar,
 		roles:          &cRoles,
+		downgrade:      downgradeC,
 		refine:         refineC,
 		declare:        declareC,
 		idiom:          isCIdiom,
@@ -55,6 +56,11 @@ var cRoles = roleTable{
 	roleType:       "alias_declaration",
 	roleField:      "enumerator preproc_def preproc_function_def",
 	rolePrefix:     "template_declaration",
+}
+
+// downgradeC turns the empty braces of a default argument into a literal.
+func downgradeC(src string) string {
+	return strings.NewReplacer("= {})", "= 00)", "= {},", "= 00,").Replace(src)
 }
 
 func refineC(n *node) {

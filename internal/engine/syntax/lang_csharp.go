@@ -57,7 +57,7 @@ var langCSharp = language{
 
 // downgradeCSharp turns the empty collection expression into another literal.
 func downgradeCSharp(src string) string {
-	return strings.NewReplacer(" [];", " 00;", " [],", " 00,", " [])", " 00)", "([])", "(00)", "([],", "(00,", " [] }", " 00 }", "= []\n", "= 00\n").Replace(src)
+	return strings.NewReplacer(" [];", " 00;", " [],", " 00,", " [])", " 00)", "([])", "(00)", "([],", "(00,", " [] }", " 00 }", "= []\n", "= 00\n", "?? []", "?? 00").Replace(src)
 }
 
 func refineCSharp(n *node) {
@@ -109,9 +109,11 @@ func cSharpImports(n *node) []Import {
 	return importOf(n.last())
 }
 
-func isCSharpTest(d *Definition, _ *testCase) bool {
+func isCSharpTest(d *Definition, t *testCase) bool {
 	for _, attribute := range d.decorators() {
-		if name := decoratorName(attribute); oneOf(name, "Test TestCase TestCaseSource TestMethod DataTestMethod") || hasSuffix(name, "Fact", "Theory") {
+		name := decoratorName(attribute)
+		t.fuzzes = name == "Property" && d.file.inTests // FsCheck checks what it returns
+		if t.fuzzes || oneOf(name, "Test TestCase TestCaseSource TestMethod DataTestMethod") || hasSuffix(name, "Fact", "Theory") {
 			return d.body != nil
 		}
 	}

@@ -150,7 +150,7 @@ func declareElixir(s scope, n *node) bool {
 // isElixirEntryPoint covers the callbacks of OTP and Phoenix, which need not be marked.
 func isElixirEntryPoint(d *Definition) bool {
 	return !d.IsPrivate() && (strings.HasPrefix(d.Name, "handle_") || oneOf(d.Name, "init start start_link child_spec mount render call perform change up down") ||
-		hasSuffix(d.Container, "Controller", "JSON", "HTML"))
+		hasSuffix(d.Container, "Controller", "JSON", "HTML") || strings.Contains(d.file.path, "mix/tasks/") && (d.Kind == Type || d.Name == "run"))
 }
 
 func elixirSupertypes(d *Definition) []string {

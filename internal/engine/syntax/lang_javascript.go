@@ -120,16 +120,23 @@ func scriptElements(src string) []extent {
 	}
 }
 
-// downgradeECMAScript hides the bare & that the grammar refuses in JSX text. Elsewhere | reads the same.
-// It also blanks a module's type given as a type argument.
+// downgradeECMAScript hides what the grammar refuses: a lone & in JSX, for which | reads the same elsewhere,
+// an import that stands for a type, and a line that opens with a name such as in_use, which it takes for the operator.
 func downgradeECMAScript(src string) string {
-	if strings.Contains(src, "<typeof import(") {
-		src = moduleTypeArgument().ReplaceAllStringFunc(src, func(text string) string { return strings.Repeat(" ", len(text)) })
+	src = overwrite(overwrite(src, "typeof import(", typeOfModule, '_'), "import(", typeFromModule, '_')
+	text := []byte(strings.ReplaceAll(src, " in_", " xn_"))
+	for i := 1; i < len(text)-1; i++ {
+		if src[i] == '&' && src[i-1] != '&' && src[i+1] != '&' {
+			text[i] = '|'
+		}
 	}
-	return strings.ReplaceAll(src, " & ", " | ")
+	return string(text)
 }
 
-var moduleTypeArgument = patternOf(`<typeof import\([^()\n]*\)>`)
+var (
+	typeOfModule   = patternOf(`typeof (import\([^()\n]*\))`)
+	typeFromModule = patternOf(`(import\([^()\n]*\))\.[A-Z]`)
+)
 
 func refineECMAScript(n *node) {
 	if n.is(roleMarkup) || n.kind == "jsx_opening_element" { // the grammar counts in the line end before a tag
@@ -335,7 +342,8 @@ func isScriptEntryPoint(d *Definition) bool {
 	case oneOf(stem(file), conventionalScripts), strings.HasPrefix(stem(file), "+"), containsAny(file, ".config.", "/migrations/", "/seeds/"):
 		return true
 	}
-	return oneOf(d.Name, "handler getServerSideProps getStaticProps getStaticPaths") ||
+	isScreen := hasPrefix(file, "/app/", "/src/app/") && hasSuffix(file, "x") && isDefaultExport(d) // Expo's router takes every one
+	return isScreen || oneOf(d.Name, "handler getServerSideProps getStaticProps getStaticPaths") ||
 		isFoundByPlace && (isDefaultExport(d) || oneOf(d.Name, httpVerbs) || oneOf(d.Name, "loader action meta links Route config onRequest"))
 }
 

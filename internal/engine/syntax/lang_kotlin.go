@@ -117,12 +117,17 @@ func blankKotlin(d *Definition) string {
 	return guarded(d, failure+";")
 }
 
-var kotlinConstructor = patternOf(`\bclass \w+\s+(?:@\w+\s+)+(?:\w+ )?constructor`)
+var (
+	kotlinConstructor    = patternOf(`\bclass \w+\s+(?:@\w+\s+)+(?:\w+ )?constructor`)
+	kotlinLabelledReturn = patternOf(`return@\w+ (e)(?:[^l]|l[^s])`)
+)
 
 // downgradeKotlin puts an annotated constructor on the line of its class, and makes a functional interface a plain one.
+// The grammar also ends a statement before any word that starts as "else" does, so that "return entry" would return nothing.
 func downgradeKotlin(src string) string {
 	if strings.Contains(src, "constructor") {
 		src = kotlinConstructor().ReplaceAllStringFunc(src, strings.NewReplacer("\n", " ", "\r", " ").Replace)
 	}
-	return strings.ReplaceAll(src, "fun interface ", "    interface ")
+	src = overwrite(src, "return@", kotlinLabelledReturn, 'x')
+	return blankTrailingCommas(strings.NewReplacer("fun interface ", "    interface ", "return else", "return else", "return e", "return x").Replace(src), ']')
 }

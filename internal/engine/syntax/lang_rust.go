@@ -31,6 +31,7 @@ var langRust = language{
 		roleField:      "const_item static_item field_declaration enum_variant macro_definition",
 		roleDecorator:  "attribute_item",
 	},
+	downgrade:    downgradeRust,
 	refine:       refineRust,
 	declare:      declareRust,
 	idiom:        isRustIdiom,
@@ -64,6 +65,26 @@ var langRust = language{
 	blank:        func(d *Definition) string { return guarded(d, "if true { panic!("+removed+"); }") },
 	constructors: []string{"new", "default"},
 }
+
+// downgradeRust turns a block of property tests into a plain one, since the grammar does not look into macros.
+// Their parameters are no Rust, and are blanked.
+func downgradeRust(src string) string {
+	const opener = "proptest! {"
+	first := strings.Index(src, opener)
+	if first < 0 {
+		return src
+	}
+	text := []byte(overwrite(src, opener, propertyMacro, ' '))
+	for _, at := range propertyParameters().FindAllStringSubmatchIndex(src[first:], -1) {
+		blankBracketed(text[first+at[2]:])
+	}
+	return string(text)
+}
+
+var (
+	propertyMacro      = patternOf(`((?:proptest::)?proptest!) \{`)
+	propertyParameters = patternOf(`\bfn \w+(\()(?:\s|//.*)*(?:[\w ]+|\([\w ,]+\)) in `)
+)
 
 func refineRust(n *node) {
 	if n.kind == "let_declaration" && hasPrefix(n.text, "let _ ", "let _=") && n.findRole(roleCall) == nil && !strings.Contains(n.text, ".await") {

@@ -55,9 +55,12 @@ var langSwift = language{
 	bareNew:           true,
 }
 
-// downgradeSwift turns the commonest macros into plain calls.
+// downgradeSwift turns the commonest macros into plain calls, and blanks what the grammar lacks of concurrency.
 func downgradeSwift(src string) string {
-	return strings.NewReplacer("#expect", "_expect", "#require", "_require", "#Preview", "_Preview", "#Predicate", "_Predicate").Replace(src)
+	return blankTrailingCommas(strings.NewReplacer(
+		"#expect", "_expect", "#require", "_require", "#Preview", "_Preview", "#Predicate", "_Predicate",
+		"nonisolated(unsafe)", "nonisolated        ", "try? await ", "try?       ", "while await ", "while       ", "if await ", "if       ",
+	).Replace(src), ')')
 }
 
 func refineSwift(n *node) {

@@ -132,8 +132,8 @@ func (f *File) HoldsCode() bool {
 	return directiveComment().MatchString(f.src)
 }
 
-// directiveComment matches a comment that a compiler or a bundler acts on.
-var directiveComment = patternOf(`(?m)^\s*(?://go:(?:generate|embed) |/// *<reference |(?://|#| \*)= *[a-z_]+ )`)
+// directiveComment matches a comment that a compiler, a bundler or a generator of API descriptions acts on.
+var directiveComment = patternOf(`(?m)^\s*(?://go:(?:generate|embed) |/// *<reference |(?://| \*) *@(?:swagger|openapi|title|OA\\)|(?://|#| \*)= *[a-z_]+ )`)
 
 // ConflictLine is the first line of a merge conflict that was left unresolved, or 0.
 func (f *File) ConflictLine() int {

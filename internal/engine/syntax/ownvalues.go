@@ -60,6 +60,8 @@ func (o *ownValues) isOwnName(n *node, locals func() []string) bool {
 	name := n.text
 	isMember := n.index > 0 && (n.parent.is(roleMember) || n.parent.is(roleCall) && oneOf(n.field, "name method")) || n.parent.isKind("navigation_suffix")
 	switch {
+	case isMember && oneOf(name, o.syntax.loaders):
+		return false
 	case oneOf(name, "self $this"):
 		return isAssertionOnSelf(n)
 	case isMember && firstName(n.parent.text) == "expect" && n.parent.up().is(roleCall) && !isPlainCheck(name):

@@ -59,9 +59,13 @@ func isSkip(statement *node) bool {
 	return ok && c.skips()
 }
 
+// callsHelper reports whether what looks like a library's call is to the project's own function of that name.
 func (j testJudge) callsHelper(statement *node) bool {
 	c, ok := callOf(statement)
-	return ok && len(c.targets(j.counter.file, j.test.function)) > 0
+	isOwnImport := func(imported Import) bool {
+		return slices.Contains(imported.Names, c.name) && hasPrefix(imported.Module, ".", "@/", "~/")
+	}
+	return ok && (len(c.targets(j.counter.file, j.test.function)) > 0 || c.isBare() && slices.ContainsFunc(j.counter.file.Imports(), isOwnImport))
 }
 
 func (j testJudge) read(statement *node, o *testOutline) {

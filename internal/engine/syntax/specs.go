@@ -76,6 +76,11 @@ func (f *File) specsIn(n *node, suite []string, inherited marks) []*testCase {
 			cases = append(cases, &testCase{Test: test, marks: marks{skipped: true}, node: n, body: bodyOf(c.lambda())})
 			return false
 		}
+		if f.isAliasedTest(c) {
+			test := Test{Name: specName(c), Suite: suite, Span: f.spanOf(n.extent)}
+			cases = append(cases, &testCase{Test: test, marks: inherited, node: n, body: bodyOf(c.lambda())})
+			return false
+		}
 		switch specKindOf(c) {
 		case specSuite:
 			inner := slices.Concat(suite, []string{specName(c)})
@@ -90,6 +95,18 @@ func (f *File) specsIn(n *node, suite []string, inherited marks) []*testCase {
 		return false
 	})
 	return cases
+}
+
+// isAliasedTest spots a test that is made through a variable, as after "const itOnLinux = it.skipIf(isWindows)".
+func (f *File) isAliasedTest(c call) bool {
+	if !f.inTests || !c.isBare() || len(c.args) < 2 || !c.args[0].is(roleString) || c.lambda() == nil || specKindOf(c) != notSpec {
+		return false
+	}
+	return slices.ContainsFunc(f.members("", c.name), func(d *Definition) bool {
+		_, value, _ := strings.Cut(d.node.text, "=")
+		_, chosen, _ := strings.Cut(value, "?")
+		return d.Kind == Value && (oneOf(firstName(value), "it test") || oneOf(firstName(chosen), "it test"))
+	})
 }
 
 func (f *File) specCase(c call, suite []string, inherited marks) *testCase {

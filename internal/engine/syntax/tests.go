@@ -63,7 +63,7 @@ type testCase struct {
 	body       *node
 	function   *Definition // nil for a test written as a call
 	documented bool        // its checks are a doctest
-	fuzzes     bool        // it looks for crashes, and needs no assertion
+	fuzzes     bool        // it looks for crashes or returns its verdict, and needs no assertion
 }
 
 // marks is what decorators and modifiers say about a test or a suite.

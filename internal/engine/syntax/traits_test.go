@@ -67,6 +67,8 @@ func TestIsEntryPoint(t *testing.T) {
 		{"a.py", "@app.task\ndef a(): ...\n@dataclass\nclass B:\n  def __eq__(s, o): ...\n  def c(s): ...\nclass D(BaseCommand):\n  def handle(s): ...\n  def _e(s): ...", "a __eq__ D handle"},
 		{"app/a/page.tsx", "export default function A() {}\nfunction b() {}", "A"},
 		{"src/B.tsx", "export default function B() {}", ""},
+		{"app/(tabs)/loans.tsx", "export default function Loans() {}\nexport function Row() {}", "Loans"},
+		{"lib/mix/tasks/seed.ex", "defmodule Mix.Tasks.Seed do\n  def run(_), do: rows()\n  def rows, do: []\nend", "Seed run"},
 		{"a.go", "package a\nfunc init() {}\nfunc (a A) String() string {}\nfunc B() {}", "init String"},
 		{"a.rs", "#[derive(Debug)]\nstruct A;\nimpl Drop for A { fn drop(&mut self) {} }\nimpl A { fn b() {} }\nfn main() {}", "drop main"},
 		{"A.java", "@Data class A { @Override void b() {} @Scheduled(cron = \"\") void c() {} void d() {} }", "b c"},
