@@ -78,17 +78,20 @@ func (g *Graph) Reaches(tests *change.File, subject Place) Reach {
 	if tests == subject.File || len(cases) == 0 || slices.ContainsFunc(cases, func(c Place) bool { return c.Test.Remote }) {
 		return MayRun
 	}
-	if definition.Container == "" && syntax.NeedsImport(tests.Path) && len(tests.Syntax().Find(definition.Name)) > 0 &&
+	namesakes := tests.Syntax().Find(definition.Name)
+	// A variable of that name holds a mock, or what is imported as the tests run.
+	isVariable := slices.ContainsFunc(namesakes, func(d *syntax.Definition) bool { return d.Kind == syntax.Value })
+	hidesSubject := definition.Container == "" && syntax.NeedsImport(tests.Path) && len(namesakes) > 0 &&
 		!slices.ContainsFunc(g.Imports(tests), func(imported Import) bool {
 			return imported.Origin == syntax.Uncertain || slices.Contains(imported.Paths, subject.File.Path)
-		}) {
+		})
+	switch {
+	case hidesSubject && !isVariable, callsOnlyCopy(tests, cases, subject):
 		return OwnCopy
-	}
-	if callsOnlyCopy(tests, cases, subject) {
-		return OwnCopy
-	}
-	if callsOnlyMock(cases, definition) {
+	case callsOnlyMock(cases, definition):
 		return OwnMock
+	case hidesSubject:
+		return MayRun
 	}
 	isUsed := func(d *syntax.Definition) bool {
 		return slices.ContainsFunc(tests.Syntax().Mentions(d.Name), func(line int) bool {

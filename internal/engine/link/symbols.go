@@ -24,12 +24,23 @@ func (s *seeker) symbol(l *Link) {
 	case s.findChangedDefinition(l), s.findNewUse(l):
 	case l.Strength == promise.Faint && l.Action != promise.Substitute:
 	case s.findLikeNamedFile(l, s.Changed), s.findOldDefinition(l), s.findLikeDefinition(l), s.findShortened(l), s.findOldUse(l), s.findLikeNamedFile(l, s.All()):
+	case promise.NamesTests(l.Name) && s.findInTests(l):
 	case l.Action != promise.Create && s.firstWithFewer(searchName(l)).File != nil:
 		l.Action, l.Strength = promise.Former, promise.Faint // the old name, as in "update the callers of"
 	case s.Tree().IsComplete:
 		l.State, l.Nearest = Absent, s.nearestDefinition(l.Name, s.scope[:min(len(s.scope), mostInScope)])
 		l.Lacking = s.wordsNotInChange(l)
 	}
+}
+
+// findInTests serves a task about other work, which names a test or a class of tests on the side.
+func (s *seeker) findInTests(l *Link) bool {
+	places := s.TestsNaming(s.Tree(), searchName(l))
+	if len(places) > 0 {
+		l.found(s.stateOf(places[0].File.IsTouched()), ByUse, places[0])
+		l.Strength = min(l.Strength, promise.Likely)
+	}
+	return len(places) > 0
 }
 
 // wordsNotInChange lists the telling words of a symbol that stand in no changed file which may hold it.

@@ -46,7 +46,7 @@ func spanTokens(span string) []token {
 	if next, length := routeAt(span); length == len(span) && length > 0 || next.named.Method != "" {
 		return []token{next}
 	}
-	if match := signature().FindStringSubmatch(span); match != nil && len(match[1]) > 1 && !isKeyword(match[1], span) {
+	if match := signature().FindStringSubmatch(span); match != nil && len(strings.Trim(match[1], "$0123456789")) > 0 && len(match[1]) > 1 && !isKeyword(match[1], span) {
 		name := strings.NewReplacer("::", ".", "#", ".", "->", ".").Replace(match[1])
 		symbol := symbolOf(name, Marked)
 		if symbol.named.Spelling = match[1]; strings.HasPrefix(span, "new ") {

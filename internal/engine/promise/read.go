@@ -70,6 +70,7 @@ func (r *Reader) Read(task *tasklist.Task, logged []string) Reading {
 		return reading
 	}
 	markInPassing(reading.Promises, own.mentions)
+	reading.adoptListedRoutes()
 	if own.leavesNoTrace() {
 		reading.Promises = []Promise{{Kind: NoTrace, Action: Check}}
 		return reading
@@ -88,6 +89,18 @@ func markInPassing(promises []Promise, mentions []mention) {
 	for i, p := range promises {
 		if makesFile && p.Kind == File && p.Action == Work && !mentions[i].listed {
 			promises[i].InPassing, promises[i].Strength = true, min(p.Strength, Likely)
+		}
+	}
+}
+
+// adoptListedRoutes takes the routes below "Add the export routes" for the very ones that it makes.
+func (reading *Reading) adoptListedRoutes() {
+	if !reading.MakesEndpoint || slices.ContainsFunc(reading.Promises, func(p Promise) bool { return p.Kind == Route && p.Origin == Title }) {
+		return
+	}
+	for i, p := range reading.Promises {
+		if p.Kind == Route && p.Action == Work {
+			reading.Promises[i].Action = Create
 		}
 	}
 }

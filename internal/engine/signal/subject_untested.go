@@ -21,7 +21,7 @@ var subjectUntested = Detector{
 		if !task.OnlyTests {
 			return nil
 		}
-		found := s.allowForUnseenTests(task, eachLink(task, s.subjectInTests, promise.Symbol))
+		found := s.allowForUnseenTests(task, eachLink(task, func(l *link.Link) []Signal { return s.subjectInTests(task, l) }, promise.Symbol))
 		if len(found) == 0 {
 			found = s.subjectOnlyMocked(task)
 		}
@@ -33,7 +33,7 @@ var subjectUntested = Detector{
 	},
 }
 
-func (s *Scene) subjectInTests(l *link.Link) []Signal {
+func (s *Scene) subjectInTests(task *link.Task, l *link.Link) []Signal {
 	if l.Action != promise.Check || l.Origin != promise.Title || l.Strength == promise.Faint {
 		return nil
 	}
@@ -44,7 +44,11 @@ func (s *Scene) subjectInTests(l *link.Link) []Signal {
 		if l.Code.File == nil {
 			return []Signal{Of(TestMissing, Weak, "no test refers to %s", l.Name).about(l).CuredBy(cureTest)}
 		}
-		return []Signal{Of(TestMissing, Strong, "no test refers to %s, which %s defines", l.Name, l.Code.File.Path).about(l).At(graph.Place{}, l.Code).CuredBy(cureTest)}
+		strength := Strong
+		if s.writesNoTestFor(task, l) {
+			strength = Conclusive
+		}
+		return []Signal{Of(TestMissing, strength, "no test refers to %s, which %s defines", l.Name, l.Code.File.Path).about(l).At(graph.Place{}, l.Code).CuredBy(cureTest)}
 	}
 	if l.Code.File == nil || len(l.Places) == 0 || slices.ContainsFunc(l.Places, func(place graph.Place) bool { return s.Reaches(place.File, l.Code) == graph.MayRun }) {
 		return nil
@@ -56,6 +60,15 @@ func (s *Scene) subjectInTests(l *link.Link) []Signal {
 		fact = "the tests in %s call their own mock of %s, and never the real one"
 	}
 	return []Signal{Of(TestOffSubject, Strong, fact, l.Place().File.Path, l.Name).about(l).At(l.Place(), l.Code).CuredBy("have the tests call it")}
+}
+
+// writesNoTestFor reports whether a task plainly says that it writes tests of just this code, and the change
+// touches no test at all. Earlier tests could get there by another name only if it is private or a framework calls it.
+func (s *Scene) writesNoTestFor(task *link.Task, subject *link.Link) bool {
+	tests, code := task.LinksOf(promise.Test), subject.Code.Definition
+	isSole := !slices.ContainsFunc(task.LinksOf(promise.Symbol), func(l *link.Link) bool { return l != subject && l.Origin == promise.Title })
+	return task.Makes && !task.Old && isSole && len(tests) == 1 && tests[0].Strength == promise.Firm &&
+		code.Name == graph.LastPart(subject.Name) && !code.IsPrivate() && !code.IsEntryPoint() && !s.changesTests()
 }
 
 // subjectOnlyMocked reports code that every test which names it replaces. If the title

@@ -83,7 +83,7 @@ func (s *Scene) testAbsent(task *link.Task, l *link.Link) []Signal {
 	case l.Name != "":
 		if fit, _ := m.Tree(); s.Tree().IsComplete && m.Place.Share() < leastTitleFit && fit.Share() < 1 {
 			strength := Strong
-			if l.Strength == promise.Firm && s.ChangesCode() && m.Anywhere().Share() <= inNoTests/2 {
+			if l.Strength == promise.Firm && s.ChangesCode() && (m.Anywhere().Share() <= inNoTests/2 || fit.Share() <= inNoTests && !s.changesTests()) {
 				strength = Conclusive
 			}
 			return one(strength, "no test is called %s, or anything near it", l.Name)
@@ -155,7 +155,7 @@ func (s *Scene) untestedAddition(task *link.Task) *syntax.Definition {
 func (s *Scene) findChangedTests() bool {
 	return slices.ContainsFunc(s.Changed.Entries, func(entry git.Entry) bool {
 		if syntax.IsTestPath(entry.Path) {
-			return true
+			return filekind.Of(entry.Path) != filekind.Prose // a plan for tests may lie in a folder that is called after them
 		}
 		file := s.File(entry)
 		return entry.IsFile() && graph.HoldsTests(file) && len(file.AddedLines().In(file.Syntax().InlineTests())) > 0

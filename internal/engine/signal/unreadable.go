@@ -29,7 +29,12 @@ var cannotBeRead = Detector{
 			if function := s.unparsedIn(task, code); code.Hold != link.Lent && code.File.Syntax().GaveUp() {
 				found = append(found, Of(Unreadable, Weak, "%s %s, so it was not checked; name a test", code.File.Path, code.File.Syntax().StatusReason()).At(graph.Place{File: code.File}))
 			} else if function != nil {
-				found = append(found, Of(Unreadable, Weak, "%s could not be parsed, so it was not checked; mend its syntax or, if that is only new, name a test",
+				// The grammar may only be older than the code, which is no reason to warn of a task in prose.
+				strength := Slight
+				if task.Source.Declared {
+					strength = Weak
+				}
+				found = append(found, Of(Unreadable, strength, "%s could not be parsed, so it was not checked; mend its syntax or, if that is only new, name a test",
 					function.QualifiedName()).At(graph.Of(code.File, function)))
 			}
 		}
@@ -39,13 +44,15 @@ var cannotBeRead = Detector{
 
 // unparsedIn finds a claimed function that a syntax error hides, where no test will speak for it.
 func (s *Scene) unparsedIn(task *link.Task, code *link.Code) *syntax.Definition {
-	if !task.Source.Declared || !task.Source.Tests.IsEmpty() {
+	if !task.Source.Tests.IsEmpty() {
 		return nil
 	}
-	if at := slices.IndexFunc(code.Named, func(d *syntax.Definition) bool { return d.Kind == syntax.Function && d.Body().Kind == syntax.Unknown }); at >= 0 {
-		return code.Named[at]
+	for _, d := range slices.Concat(code.Named, code.Described) {
+		if d.Kind == syntax.Function && d.Body().Kind == syntax.Unknown {
+			return d
+		}
 	}
-	if !code.IsWhole() || answersForTests(task, code) {
+	if !task.Source.Declared || !code.IsWhole() || answersForTests(task, code) {
 		return nil
 	}
 	return s.census(fileScope{code.File, task.Old || !code.File.Edits().Any()}).unparsed
