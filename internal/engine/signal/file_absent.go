@@ -123,8 +123,6 @@ func (s *Scene) whyNoStandIn(task *link.Task, l *link.Link) (Strength, string) {
 		return Conclusive, fmt.Sprintf("no test has the word %q", lacking[0])
 	case len(lacking) > 0 && (l.Action == promise.Create || task.Makes):
 		return Conclusive, fmt.Sprintf("no code of its language has the word %q", lacking[0])
-	case (l.Action == promise.Create || task.Makes) && s.ChangesCode() && isNowhere(task):
-		return Strong, "no other file has the task's words"
 	}
 	return Weak, ""
 }

@@ -70,18 +70,6 @@ func mayBeElsewhere(task *link.Task) bool {
 	})
 }
 
-// isNowhere reports whether neither the change nor any one file has more than a word or two of the task's, and less than half.
-func isNowhere(task *link.Task) bool {
-	const mostByChance = 2
-	return slices.ContainsFunc(task.Links, func(l *link.Link) bool {
-		if l.Match == nil || l.Name != "" {
-			return false
-		}
-		inTree, _ := l.Match.Tree()
-		return max(l.Match.Change.Share(), inTree.Share()) <= inNoCode && len(inTree.Found) <= mostByChance && len(inTree.Lacking) > 0
-	})
-}
-
 // isDoneUnderAnotherName reports whether a new function or test, which no other task fits better, is called by the task's words and has most of them.
 func isDoneUnderAnotherName(task *link.Task) bool {
 	return slices.ContainsFunc(task.Links, func(l *link.Link) bool {
