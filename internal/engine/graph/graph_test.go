@@ -2,6 +2,8 @@ package graph_test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/org/checkpoint-action/internal/engine/graph"
@@ -106,6 +108,25 @@ func TestWhatTestsReach(t *testing.T) {
 	for name, want := range map[string]graph.Reach{"test_runs.py": graph.MayRun, "test_builds.py": graph.OnlyBuilds, "test_copy.py": graph.OwnCopy, "test_remote.py": graph.MayRun} {
 		if got := g.Reaches(g.FileAt(name), definition(t, g, "Till")); got != want {
 			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestAnIndexListsEachFileOnceHoweverManyNamesLieBetween(t *testing.T) {
+	var filler strings.Builder
+	for i := range 50_000 {
+		fmt.Fprintf(&filler, "name%d = 0\n", i)
+	}
+	g := graphOf(t, testenv.Files{
+		"a.py": "due_date = 1\n" + filler.String() + "due_date = 2\n", "b.py": "# due_date\n", "c.ts": "const dueDate = name7;\n",
+	})
+	for name, want := range map[string][]string{"DueDate": {"a.py", "c.ts"}, "name49999": {"a.py"}, "name50000": nil} {
+		var got []string
+		for _, entry := range g.Tree().Naming(name) {
+			got = append(got, entry.Path)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s is in %v, want %v", name, got, want)
 		}
 	}
 }

@@ -77,7 +77,7 @@ func isCapitalised(name string) bool {
 
 // oneOf reports whether word is in a list separated by spaces.
 func oneOf(word, list string) bool {
-	if word == "" || strings.Contains(word, " ") {
+	if word == "" {
 		return false
 	}
 	for from := 0; ; {
@@ -87,7 +87,7 @@ func oneOf(word, list string) bool {
 		}
 		start := from + i
 		if from = start + len(word); (start == 0 || list[start-1] == ' ') && (from == len(list) || list[from] == ' ') {
-			return true
+			return !strings.Contains(word, " ")
 		}
 	}
 }

@@ -22,7 +22,7 @@ type Finder struct {
 	lexicon *Lexicon
 	// recent holds identifiers by the low bits of their hash. It is quicker to work
 	// out a forgotten one again than to search a table too large for the processor's cache.
-	recent [1 << 11]Identifier
+	recent [1 << 13]Identifier
 	words  map[string][]ID
 }
 

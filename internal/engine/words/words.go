@@ -32,6 +32,10 @@ func Each(text string) iter.Seq[string] {
 			return word == "" || yield(word)
 		}
 		for i, char := range text {
+			if 'a' <= char && char <= 'z' { // most are, and need no look-up
+				wasUpper = false
+				continue
+			}
 			isUpper, more := unicode.IsUpper(char), true
 			switch {
 			case !isUpper && !unicode.IsLetter(char) && !unicode.IsDigit(char):

@@ -61,3 +61,12 @@ func TestAFinderMeetsWordsNamesAndLetterPairs(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestStemsAreWithinAText(t *testing.T) {
+	wanted := SetOf(Stems("pricing entry"))
+	for text, want := range map[string]bool{"src/Prices/Entries.ts": true, "src/pricing/entrance.ts": false, "src/entry.ts": false} {
+		if got := wanted.IsWithin(text); got != want {
+			t.Errorf("%s: got %v", text, got)
+		}
+	}
+}

@@ -34,11 +34,20 @@ func (s Set) MatchFile(path string) bool {
 	})
 }
 
-// mayMatch looks for the plain text after an opening "**/", which the matcher would try at every depth.
+// mayMatch looks for the plain text that follows an opening "**/", since the matcher would try the pattern at every depth.
 func mayMatch(pattern, path string) bool {
 	rest := strings.TrimLeft(strings.TrimPrefix(pattern, "**/"), "*")
-	if end := strings.IndexAny(rest, `*?[{\/`); end >= 0 {
-		rest = rest[:end]
+	if list, _, _ := strings.Cut(rest, "}"); strings.HasPrefix(list, "{") && !strings.ContainsAny(list[1:], `[{\`) {
+		for choice := range strings.SplitSeq(list[1:], ",") {
+			if strings.Contains(path, plainStart(choice)) {
+				return true
+			}
+		}
+		return false
 	}
-	return strings.Contains(path, rest)
+	return strings.Contains(path, plainStart(rest))
+}
+
+func plainStart(pattern string) string {
+	return pattern[:strings.IndexAny(pattern+"/", `*?[{\/`)]
 }
