@@ -20,7 +20,7 @@ func (d *Definition) excuse(kind BodyKind, o *outline, r remarks) string {
 		return "is a stand-in by design"
 	case kind == Confessed || kind == Simulated:
 		return ""
-	case d.file.lang.idiom != nil && d.file.lang.idiom(d) && r.level < confesses:
+	case d.file.lang.idiom != nil && d.file.lang.idiom(d) && r.level != confesses && r.level != marked:
 		return "needs no code in " + d.file.lang.name
 	case r.level >= marked:
 		return ""

@@ -264,7 +264,7 @@ func (s scope) exportECMAScript(label string, declaration, value *node) bool {
 // isECMAScriptIdiom covers functions that only hold a place until another is assigned or passed,
 // setters that ignore a value, and constructors whose methods hang on their prototype.
 func isECMAScriptIdiom(d *Definition) bool {
-	if says(factoryName, nameProse(d.Container)) {
+	if d.holder.isKind("object") && says(factoryName, nameProse(d.Container)) {
 		return true
 	}
 	if len(d.body.statements()) > 0 || len(d.file.commentsIn(d.body.extent)) > 0 {

@@ -24,7 +24,7 @@ type outline struct {
 
 func outlineOf(d *Definition) *outline {
 	o := &outline{data: newDataCheck(d.file.lang, d.parameters())}
-	statements := withoutTry(d.body.statements())
+	statements := withoutTry(withoutScope(d.body.statements()))
 	mayHaveReturned := false
 	for i, statement := range statements {
 		if !mayHaveReturned && reportsUnfinished(statement, !o.works && o.preamble == nil) {
@@ -42,6 +42,25 @@ func outlineOf(d *Definition) *outline {
 		mayHaveReturned = mayHaveReturned || mayReturn(statement)
 	}
 	return o
+}
+
+// scopeCalls run the block that they are given, with a clock, a dispatcher or a net around it, and do nothing else.
+const scopeCalls = "runTest runBlocking runBlockingTest testApplication runComposeUiTest withContext coroutineScope supervisorScope runCatching " +
+	"fakeAsync waitForAsync"
+
+// withoutScope gives the statements inside, where a body is one such call.
+func withoutScope(statements []*node) []*node {
+	if len(statements) != 1 {
+		return statements
+	}
+	only := statements[0]
+	if only.is(roleReturn) {
+		only = returned(only)
+	}
+	if c, ok := callOf(only); ok && c.isBare() && oneOf(c.name, scopeCalls) && c.lambda() != nil {
+		return bodyOf(c.lambda()).statements()
+	}
+	return statements
 }
 
 // withoutTry unwraps try statements: their handlers matter only if something in them can fail.

@@ -25,7 +25,7 @@ type testOutline struct {
 
 func (j testJudge) placeholder(body *node) Placeholder {
 	o := testOutline{fixed: map[string]*node{}}
-	for _, statement := range body.statements() {
+	for _, statement := range withoutScope(body.statements()) {
 		if verdict, ends := j.ending(statement, &o); ends {
 			return verdict
 		}

@@ -64,6 +64,10 @@ func remarksOn(d *Definition) remarks {
 			line++
 		}
 	}
+	// A plain function has no subclasses. It can be a hook that others replace, unless it is React's kind or admits a gap.
+	if !d.isMethod() && (r.level > silent || nameProse(d.Name).firstWord() == "use") {
+		r.forSubclasses = false
+	}
 	r.deliberate = r.forSubclasses && r.level != marked || r.noOp && r.level <= provisional || r.explained && r.level == silent
 	if r.deliberate {
 		r.remark, r.last = remark{}, remark{}
