@@ -212,6 +212,9 @@ func (s *seeker) withImported(ranked []*candidate, anchors []*change.File) []*ca
 // describe narrows the best place to the function around it, which the task then answers for.
 func (s *seeker) describe(l *Link, best *candidate, q query) {
 	place := &l.Places[0]
+	if named := s.namedFunctionAsGood(best, q, place.Span.Start); named != nil && l.Kind == promise.Behaviour {
+		*place = graph.At(best.file, named.Line)
+	}
 	span := syntax.Span{Start: place.Span.Start - linesAbove, End: place.Span.Start + linesBelow}
 	if place.Span.Start > 0 && filekind.Of(best.file.Path) == filekind.Source && l.Kind == promise.Behaviour {
 		for _, definition := range best.file.Syntax().DefinitionsIn(place.Span) {
@@ -228,6 +231,21 @@ func (s *seeker) describe(l *Link, best *candidate, q query) {
 		}
 	}
 	l.Match.Place = q.fit(best.within(span))
+}
+
+// namedFunctionAsGood is a function that the task names, and that has its words no worse than the lines around another place.
+func (s *seeker) namedFunctionAsGood(c *candidate, q query, line int) *syntax.Definition {
+	code := s.code[c.file]
+	if code == nil || slices.ContainsFunc(code.Named, func(d *syntax.Definition) bool { return d.Span.Contains(line) }) {
+		return nil
+	}
+	elsewhere := q.fit(c.within(syntax.Span{Start: line - linesAbove, End: line + linesBelow}))
+	for _, d := range code.Named {
+		if d.Kind == syntax.Function && q.fit(c.within(d.Span)).Weight >= elsewhere.Weight {
+			return d
+		}
+	}
+	return nil
 }
 
 // leastFit is the share of a task's words that a place must have for the task to answer for it.

@@ -80,7 +80,7 @@ func (s *Scene) weighAdmission(task *link.Task, place graph.Place, isBest bool, 
 		return says(Slight)
 	case isBest && function == place.Definition:
 		return says(Weak)
-	case s.claims().definitions[function]:
+	case s.claims().definitions[function], isBest && place.Definition != nil && isNamed(task, place.Definition) && isCallerOf(place, function):
 		return Signal{}
 	case isSuspect(function) && len(task.Fit(function.Name).Found) > 0 && !answersFor(task, at):
 		strength := Slight
@@ -93,6 +93,12 @@ func (s *Scene) weighAdmission(task *link.Task, place graph.Place, isBest bool, 
 		return says(Slight)
 	}
 	return Signal{}
+}
+
+// isCallerOf reports whether a function calls the task's own, which does not call it.
+func isCallerOf(own graph.Place, function *syntax.Definition) bool {
+	mentions := own.File.Syntax().Mentions
+	return slices.ContainsFunc(mentions(own.Definition.Name), function.Span.Contains) && !slices.ContainsFunc(mentions(function.Name), own.Definition.Span.Contains)
 }
 
 func isNamed(task *link.Task, function *syntax.Definition) bool {
