@@ -14,7 +14,7 @@ import (
 )
 
 // BenchmarkVerify times the whole process in turn with git diff, and reports
-// medians as ratios. The targets: x-git-diff at most 8, x-files at most 3,
+// medians as ratios. The targets: x-git-diff at most 5.5, x-files at most 3,
 // x-ticks at most 10, peak-MB under 100.
 func BenchmarkVerify(b *testing.B) {
 	binary := testenv.Binary(b)
