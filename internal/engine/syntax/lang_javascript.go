@@ -339,7 +339,7 @@ func isScriptEntryPoint(d *Definition) bool {
 		return false
 	case oneOf(stem(file), "middleware hooks"): // any project may have these, and frameworks take only some of their exports
 		return isDefaultExport(d) || oneOf(d.Name, "middleware config onRequest handle handleError handleFetch reroute transport init")
-	case oneOf(stem(file), conventionalScripts), strings.HasPrefix(stem(file), "+"), containsAny(file, ".config.", "/migrations/", "/seeds/"):
+	case oneOf(stem(file), conventionalScripts), strings.HasPrefix(stem(file), "+"), containsAny(file, ".config.", "/seeds/"):
 		return true
 	}
 	isScreen := hasPrefix(file, "/app/", "/src/app/") && hasSuffix(file, "x") && isDefaultExport(d) // Expo's router takes every one

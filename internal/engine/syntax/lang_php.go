@@ -137,7 +137,7 @@ func scanPHP(s *scanner, i int) int {
 // isPHPEntryPoint covers magic methods, and what Laravel and Symfony find by folder or by name.
 func isPHPEntryPoint(d *Definition) bool {
 	isFoundByPlace := containsAny("/"+d.file.path, "/Controllers/", "/Controller/", "/Commands/", "/Jobs/", "/Listeners/", "/Policies/", "/Providers/",
-		"/Middleware/", "/Observers/", "/Requests/", "/Livewire/", "/Filament/", "/migrations/", "/seeders/", "/factories/")
+		"/Middleware/", "/Observers/", "/Requests/", "/Livewire/", "/Filament/", "/seeders/", "/factories/")
 	return strings.HasPrefix(d.Name, "__") || isFoundByPlace && !d.IsPrivate() ||
 		d.isMethod() && (oneOf(d.Name, "boot booted casts handle toArray") || strings.HasPrefix(d.Name, "scope") || strings.HasSuffix(d.Name, "Attribute"))
 }

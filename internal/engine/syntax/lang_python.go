@@ -199,7 +199,7 @@ func isPythonEntryPoint(d *Definition) bool {
 			})
 	}
 	return oneOf(d.Name, "lambda_handler handler create_app urlpatterns application") || strings.HasPrefix(d.Name, "pytest_") ||
-		containsAny("/"+d.file.path, "/migrations/", "/alembic/", "/management/commands/", "/settings/", "/settings.py") && !strings.HasPrefix(d.Name, "_")
+		containsAny("/"+d.file.path, "/alembic/", "/management/commands/", "/settings/", "/settings.py") && !strings.HasPrefix(d.Name, "_")
 }
 
 // replacesInPython is false for what builds on the earlier definition, as a setter or x = wrap(x) does.

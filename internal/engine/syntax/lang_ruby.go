@@ -179,7 +179,7 @@ func isRubyVariable(name *node) bool {
 
 // isRubyEntryPoint covers the interpreter's hooks, and what Rails finds by folder.
 func isRubyEntryPoint(d *Definition) bool {
-	isFoundByPlace := containsAny("/"+d.file.path, "/controllers/", "/jobs/", "/mailers/", "/channels/", "/policies/", "/db/migrate/", "/config/")
+	isFoundByPlace := containsAny("/"+d.file.path, "/controllers/", "/jobs/", "/mailers/", "/channels/", "/policies/", "/config/")
 	return oneOf(d.Name, "initialize method_missing respond_to_missing? included extended inherited perform to_s to_param as_json each") ||
 		isFoundByPlace && !d.IsPrivate()
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/org/checkpoint-action/internal/engine/words"
+	"github.com/org/checkpoint-action/internal/repo/filekind"
 )
 
 // IsEntryPoint reports whether a runtime or a framework may call the definition without any reference to it.
@@ -14,6 +15,8 @@ func (d *Definition) IsEntryPoint() bool {
 	case d == d.file.Component():
 		return false
 	case d.Kind == Handler, d.Kind == Function && oneOf(d.Name, "main Main"), d.isRegistered(), lang.entryPoint != nil && lang.entryPoint(d):
+		return true
+	case filekind.IsMigration(d.file.path) && !d.IsPrivate():
 		return true
 	case d.Kind == Type:
 		return d.extendsFramework()

@@ -73,6 +73,9 @@ func TestIsEntryPoint(t *testing.T) {
 		{"a.rs", "#[derive(Debug)]\nstruct A;\nimpl Drop for A { fn drop(&mut self) {} }\nimpl A { fn b() {} }\nfn main() {}", "drop main"},
 		{"A.java", "@Data class A { @Override void b() {} @Scheduled(cron = \"\") void c() {} void d() {} }", "b c"},
 		{"app/controllers/a.rb", "class A\n  def show; end\n  private\n  def b; end\nend", "A show"},
+		{"db/migrations/1.js", "export function up() {}\nfunction rows() {}", "up"},
+		{"loans/migrations/0002.py", "def fill(): ...\ndef _rows(): ...", "fill"},
+		{"src/db/migration/V2__Fill.java", "class V2__Fill { public void migrate() {} private void rows() {} }", "V2__Fill migrate"},
 	})
 }
 

@@ -47,7 +47,7 @@ func IsToolState(name string) bool {
 
 // IsMigration reports whether a file is a step in a database's history, which stays as it was written.
 func IsMigration(name string) bool {
-	return slices.ContainsFunc([]string{"/migrations/", "/db/migrate/", "/alembic/versions/"}, func(folder string) bool {
+	return slices.ContainsFunc([]string{"/migrations/", "/db/migrate/", "/db/migration/", "/alembic/versions/"}, func(folder string) bool {
 		return strings.Contains(strings.ToLower("/"+name), folder)
 	})
 }
