@@ -39,6 +39,9 @@ type Graph struct {
 	finders sync.Pool
 	imports func(*change.File) []Import
 	routed  func() bool
+	// newLibraries and newSetupCalls are asked for once for each route that is not found.
+	newLibraries  func(*change.File) []string
+	newSetupCalls func(*change.File) []syntax.Call
 }
 
 // New prepares the graph of a change. Only the words of the lexicon can be searched for; any name can.
@@ -51,6 +54,7 @@ func New(ctx context.Context, c *change.Change, lexicon *words.Lexicon) *Graph {
 		return slices.ContainsFunc(c.Changed.Entries, func(entry git.Entry) bool { return filekind.IsCode(entry.Path) && !filekind.IsToolState(entry.Path) })
 	})
 	g.Text, g.imports, g.routed = memo.Of(g.readText), memo.Of(g.resolveImports), sync.OnceValue(g.findAnyRoute)
+	g.newLibraries, g.newSetupCalls = memo.Of(g.findNewLibraries), memo.Of(g.findNewSetupCalls)
 	return g
 }
 

@@ -64,7 +64,7 @@ func (g *Graph) setsLibraryUp(file *change.File) bool {
 
 // bringsNamedLibrary reports whether a file gains a library, or a call into one, that has a word of the route or of those said.
 func (g *Graph) bringsNamedLibrary(file *change.File, route string, said []string) bool {
-	libraries, calls := g.newLibraries(file), g.newSetupCalls(file)
+	libraries, calls := slices.Clip(g.newLibraries(file)), g.newSetupCalls(file)
 	if isProgram(file) && file.IsNew() && len(calls) == 0 {
 		return sharesWord(libraries, LastSegment(route)) // a new file imports all that it needs, which says little of the task
 	}
@@ -74,8 +74,8 @@ func (g *Graph) bringsNamedLibrary(file *change.File, route string, said []strin
 	return sharesWord(libraries, append(slices.Clip(said), route)...)
 }
 
-// newLibraries lists the lines that the change adds to a manifest, or the outside modules that it newly imports into a file.
-func (g *Graph) newLibraries(file *change.File) []string {
+// findNewLibraries lists the lines that the change adds to a manifest, or the outside modules that it newly imports into a file.
+func (g *Graph) findNewLibraries(file *change.File) []string {
 	var found []string
 	if filekind.IsManifest(file.Path) {
 		for _, line := range file.AddedLines() {
@@ -96,8 +96,8 @@ func (g *Graph) newLibraries(file *change.File) []string {
 
 func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 
-// newSetupCalls lists the calls into a library that the change adds among a file's routes.
-func (g *Graph) newSetupCalls(file *change.File) []syntax.Call {
+// findNewSetupCalls lists the calls into a library that the change adds among a file's routes.
+func (g *Graph) findNewSetupCalls(file *change.File) []syntax.Call {
 	return slices.DeleteFunc(file.Syntax().SetupCalls(), func(c syntax.Call) bool {
 		return !file.AddedLines().Has(c.Line) || !g.isDefinedNowhere(c.Name)
 	})

@@ -90,7 +90,7 @@ func (g *Graph) routeIn(index *Index, method string, wanted, literals []string) 
 			}
 		}
 		// A table of routes, or a router that is not known here, may spell it.
-		if best == Unregistered && (len(file.Syntax().Routes()) > 0 && spellsSegment(file, last, followed) || prefixesInheritedRoutes(file, last)) {
+		if best == Unregistered && len(file.Syntax().Routes()) > 0 && spellsSegment(file, last, followed) {
 			best, place = MaybeRegistered, Place{File: file}
 		}
 	}
@@ -123,17 +123,6 @@ func spellsSegment(file *change.File, segment string, known []syntax.Span) bool 
 		}
 	}
 	return false
-}
-
-// prefixesInheritedRoutes spots a controller that has only a prefix with the segment, and may get its routes from a supertype.
-func prefixesInheritedRoutes(file *change.File, segment string) bool {
-	if len(file.Syntax().Routes()) > 0 || syntax.NeedsImport(file.Path) {
-		return false
-	}
-	return slices.ContainsFunc(file.Syntax().Definitions(), func(d *syntax.Definition) bool {
-		annotations := strings.Join(file.Lines()[d.Span.Start-1:d.Line], "\n")
-		return d.Kind == syntax.Type && len(d.Supertypes()) > 0 && len(d.Members) > 0 && strings.Contains(words.Fold(annotations), "/"+segment)
-	})
 }
 
 // routers lists the files that may register a route with that segment.

@@ -74,11 +74,11 @@ func (g *Graph) isDefinedNowhere(name string) bool {
 	return len(entries) <= maxOpened && !slices.ContainsFunc(g.Open(entries), func(file *change.File) bool { return len(file.Syntax().Find(name)) > 0 })
 }
 
-// isInherited reports whether a type that is called after a resource gets its routes from a supertype or from a framework.
+// isInherited reports whether a type that is called or annotated after a resource gets its routes from a supertype or from a framework.
 func (g *Graph) isInherited(method string, wanted []string) bool {
 	for _, file := range g.changedProduct() {
 		at := slices.IndexFunc(wanted, func(segment string) bool {
-			return segment != parameter && !isVersionOrAPI(segment) && holdsStem(change.Stem(file.Path), segment)
+			return segment != parameter && !isVersionOrAPI(segment) && (holdsStem(change.Stem(file.Path), segment) || prefixesType(file, segment))
 		})
 		if at < 0 {
 			continue
@@ -92,6 +92,14 @@ func (g *Graph) isInherited(method string, wanted []string) bool {
 		}
 	}
 	return false
+}
+
+// prefixesType reports whether the annotations of one of a file's types spell a segment.
+func prefixesType(file *change.File, segment string) bool {
+	spells := func(text string) bool { return strings.Contains(words.Fold(text), "/"+segment) }
+	return spells(file.Text()) && slices.ContainsFunc(file.Syntax().Definitions(), func(d *syntax.Definition) bool {
+		return d.Kind == syntax.Type && slices.ContainsFunc(file.Lines()[d.Span.Start-1:d.Line], spells)
+	})
 }
 
 // handsDown reports whether a type has a route that adds just those segments to the prefix of its subtypes.

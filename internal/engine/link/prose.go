@@ -212,8 +212,10 @@ func (s *seeker) withImported(ranked []*candidate, anchors []*change.File) []*ca
 // describe narrows the best place to the function around it, which the task then answers for.
 func (s *seeker) describe(l *Link, best *candidate, q query) {
 	place := &l.Places[0]
-	if named := s.namedFunctionAsGood(best, q, place.Span.Start); named != nil && l.Kind == promise.Behaviour {
-		*place = graph.At(best.file, named.Line)
+	if l.Kind == promise.Behaviour {
+		if named := s.namedFunctionAsGood(best, q, place.Span.Start); named != nil {
+			*place = graph.At(best.file, named.Line)
+		}
 	}
 	span := syntax.Span{Start: place.Span.Start - linesAbove, End: place.Span.Start + linesBelow}
 	if place.Span.Start > 0 && filekind.Of(best.file.Path) == filekind.Source && l.Kind == promise.Behaviour {

@@ -37,7 +37,7 @@ func (s *seeker) removal(l *Link) {
 	}
 	lessened := s.firstWithFewer(spelling)
 	if lessened.File != nil {
-		left = s.withoutExpectedUses(l, left, lessened.File)
+		left = s.withoutExpectedUses(l, left)
 	}
 	// "All" seldom means the project's own scripts too.
 	l.Everywhere = l.Everywhere && slices.ContainsFunc(left, func(place graph.Place) bool { return !filekind.InFolder(place.File.Path, "scripts", "tools") })
@@ -60,7 +60,7 @@ func (s *seeker) removal(l *Link) {
 
 // withoutExpectedUses drops what a finished removal leaves behind: old migrations,
 // the definition where only its uses were to go, and the one file that wraps the old thing for the rest.
-func (s *seeker) withoutExpectedUses(l *Link, left []graph.Place, lessened *change.File) []graph.Place {
+func (s *seeker) withoutExpectedUses(l *Link, left []graph.Place) []graph.Place {
 	left = slices.DeleteFunc(left, func(place graph.Place) bool {
 		isDefinition := func(d *syntax.Definition) bool { return d.Line == place.Span.Start }
 		return filekind.IsMigration(place.File.Path) || place.File.Syntax().InlineTests().Contains(place.Span.Start) ||
@@ -73,13 +73,18 @@ func (s *seeker) withoutExpectedUses(l *Link, left []graph.Place, lessened *chan
 	definesSuccessor := slices.ContainsFunc(s.task.Promises, func(p promise.Promise) bool {
 		return p.Kind == promise.Symbol && len(s.DefinitionsIn(wrapper, p.Name)) > 0
 	})
-	isCalledInstead := len(s.LinesNaming(lessened, change.Stem(wrapper.Path))) > 0 || slices.ContainsFunc(wrapper.Syntax().Definitions(), func(d *syntax.Definition) bool {
-		return len(s.LinesNaming(lessened, d.Name)) > 0
-	})
-	if wrapper.IsNew() && (isCalledInstead || definesSuccessor) || definesSuccessor && len(left) == 1 {
+	if wrapper.IsNew() && (definesSuccessor || s.isCalledInstead(wrapper)) || definesSuccessor && len(left) == 1 {
 		return nil
 	}
 	return left
+}
+
+// isCalledInstead reports whether older product code that the change edits names a new file, or what it defines.
+func (s *seeker) isCalledInstead(wrapper *change.File) bool {
+	isNamed := func(name string) bool {
+		return slices.ContainsFunc(s.Touched().Naming(name), func(entry git.Entry) bool { return graph.IsProduct(entry.Path) && !s.File(entry).IsNew() })
+	}
+	return isNamed(change.Stem(wrapper.Path)) || slices.ContainsFunc(wrapper.Syntax().Definitions(), func(d *syntax.Definition) bool { return isNamed(d.Name) })
 }
 
 // mayStillUse lists the product's files with a name: those in the task's folders or, where it names no place, all.

@@ -70,7 +70,7 @@ func (r *Reader) Read(task *tasklist.Task, logged []string) Reading {
 		return reading
 	}
 	markInPassing(reading.Promises, own.mentions)
-	reading.adoptListedRoutes()
+	reading.adoptListedRoutes(task.Title)
 	if own.leavesNoTrace() {
 		reading.Promises = []Promise{{Kind: NoTrace, Action: Check}}
 		return reading
@@ -93,13 +93,15 @@ func markInPassing(promises []Promise, mentions []mention) {
 	}
 }
 
-// adoptListedRoutes takes the routes below "Add the export routes" for the very ones that it makes.
-func (reading *Reading) adoptListedRoutes() {
+// adoptListedRoutes takes an /exports below "Add the export routes" for one that it makes.
+// A path with none of the title's words may be another service's, or the one that is replaced.
+func (reading *Reading) adoptListedRoutes(title string) {
 	if !reading.MakesEndpoint || slices.ContainsFunc(reading.Promises, func(p Promise) bool { return p.Kind == Route && p.Origin == Title }) {
 		return
 	}
+	inTitle := words.SetOf(TellingStems(clip(title)))
 	for i, p := range reading.Promises {
-		if p.Kind == Route && p.Action == Work {
+		if p.Kind == Route && p.Action == Work && slices.ContainsFunc(words.Stems(p.Name), inTitle.Has) {
 			reading.Promises[i].Action = Create
 		}
 	}

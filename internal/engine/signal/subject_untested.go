@@ -63,7 +63,7 @@ func (s *Scene) subjectInTests(task *link.Task, l *link.Link) []Signal {
 }
 
 // writesNoTestFor reports whether a task plainly says that it writes tests of just this code, and the change
-// touches no test at all. Earlier tests could get there by another name only if it is private or a framework calls it.
+// touches no test at all. Code that is private, or that a framework calls, is usually tested by another name.
 func (s *Scene) writesNoTestFor(task *link.Task, subject *link.Link) bool {
 	tests, code := task.LinksOf(promise.Test), subject.Code.Definition
 	isSole := !slices.ContainsFunc(task.LinksOf(promise.Symbol), func(l *link.Link) bool { return l != subject && l.Origin == promise.Title })

@@ -31,9 +31,10 @@ func overwrite(src, sign string, matches pattern, filler byte) string {
 }
 
 // blankBracketed blanks what stands between the round bracket that opens a text and the one that closes it.
-func blankBracketed(text []byte) {
+// bare is the same text without strings and comments.
+func blankBracketed(text []byte, bare string) {
 	for i, depth := 1, 1; i < len(text); i++ {
-		switch text[i] {
+		switch bare[i] {
 		case '(':
 			depth++
 		case ')':

@@ -124,7 +124,7 @@ func scriptElements(src string) []extent {
 // an import that stands for a type, and a line that opens with a name such as in_use, which it takes for the operator.
 func downgradeECMAScript(src string) string {
 	src = overwrite(overwrite(src, "typeof import(", typeOfModule, '_'), "import(", typeFromModule, '_')
-	text := []byte(strings.ReplaceAll(src, " in_", " xn_"))
+	text := []byte(strings.ReplaceAll(strings.ReplaceAll(src, " in_", " xn_"), "\tin_", "\txn_"))
 	for i := 1; i < len(text)-1; i++ {
 		if src[i] == '&' && src[i-1] != '&' && src[i+1] != '&' {
 			text[i] = '|'

@@ -75,15 +75,16 @@ func downgradeRust(src string) string {
 		return src
 	}
 	text := []byte(overwrite(src, opener, propertyMacro, ' '))
-	for _, at := range propertyParameters().FindAllStringSubmatchIndex(src[first:], -1) {
-		blankBracketed(text[first+at[2]:])
+	bare := rustLexicon.blanked(src, false) // a strategy is often a pattern, whose brackets need not pair
+	for _, at := range propertyParameters().FindAllStringSubmatchIndex(bare[first:], -1) {
+		blankBracketed(text[first+at[2]:], bare[first+at[2]:])
 	}
 	return string(text)
 }
 
 var (
-	propertyMacro      = patternOf(`((?:proptest::)?proptest!) \{`)
-	propertyParameters = patternOf(`\bfn \w+(\()(?:\s|//.*)*(?:[\w ]+|\([\w ,]+\)) in `)
+	propertyMacro      = patternOf(`((?:proptest::)?proptest!) \{\s*(?:#|//|fn )`)
+	propertyParameters = patternOf(`\bfn \w+(\()\s*(?:[\w ]+|\([\w ,]+\)) in `)
 )
 
 func refineRust(n *node) {

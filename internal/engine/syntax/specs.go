@@ -20,6 +20,7 @@ const (
 	// specModifiers can follow either, as in it.skip.each.
 	specModifiers = "only skip todo each for concurrent sequential serial parallel shuffle failing fails fail fixme skipIf runIf if describe " +
 		"group with throws"
+	skipModifiers = "skip todo fixme"
 )
 
 // specWords lists the names in the callee of a spec, without the arguments in it: it, skip and each for it.skip.each(table).
@@ -76,9 +77,9 @@ func (f *File) specsIn(n *node, suite []string, inherited marks) []*testCase {
 			cases = append(cases, &testCase{Test: test, marks: marks{skipped: true}, node: n, body: bodyOf(c.lambda())})
 			return false
 		}
-		if f.isAliasedTest(c) {
+		if own, isTest := f.aliasedTest(c); isTest {
 			test := Test{Name: specName(c), Suite: suite, Span: f.spanOf(n.extent)}
-			cases = append(cases, &testCase{Test: test, marks: inherited, node: n, body: bodyOf(c.lambda())})
+			cases = append(cases, &testCase{Test: test, marks: inherited.and(own), node: n, body: bodyOf(c.lambda())})
 			return false
 		}
 		switch specKindOf(c) {
@@ -97,16 +98,24 @@ func (f *File) specsIn(n *node, suite []string, inherited marks) []*testCase {
 	return cases
 }
 
-// isAliasedTest spots a test that is made through a variable, as after "const itOnLinux = it.skipIf(isWindows)".
-func (f *File) isAliasedTest(c call) bool {
+// aliasedTest spots a test that is made through a variable, as after "const itOnLinux = it.skipIf(isWindows)".
+func (f *File) aliasedTest(c call) (own marks, isTest bool) {
 	if !f.inTests || !c.isBare() || len(c.args) < 2 || !c.args[0].is(roleString) || c.lambda() == nil || specKindOf(c) != notSpec {
-		return false
+		return marks{}, false
 	}
-	return slices.ContainsFunc(f.members("", c.name), func(d *Definition) bool {
+	for _, d := range f.members("", c.name) {
 		_, value, _ := strings.Cut(d.node.text, "=")
 		_, chosen, _ := strings.Cut(value, "?")
-		return d.Kind == Value && (oneOf(firstName(value), "it test") || oneOf(firstName(chosen), "it test"))
-	})
+		isChosen := oneOf(firstName(chosen), "it test")
+		if isChosen {
+			value = chosen
+		}
+		callee, _, _ := strings.Cut(value, "(")
+		if chain := identifiers(callee); d.Kind == Value && oneOf(firstName(callee), "it test") && !slices.Contains(chain, "describe") {
+			return marks{skipped: !isChosen && oneOf(chain[len(chain)-1], skipModifiers)}, true
+		}
+	}
+	return marks{}, false
 }
 
 func (f *File) specCase(c call, suite []string, inherited marks) *testCase {
@@ -157,7 +166,7 @@ func specMarks(c call) marks {
 		return slices.ContainsFunc(terms, func(word string) bool { return oneOf(word, list) })
 	}
 	m := marks{
-		skipped: has("skip todo fixme") || terms[0][0] == 'x' || strings.Contains(c.callee, "skipIf(true)"),
+		skipped: has(skipModifiers) || terms[0][0] == 'x' || strings.Contains(c.callee, "skipIf(true)"),
 		excused: has("failing fails fail"),
 		focused: has("only fit fdescribe fcontext"),
 	}

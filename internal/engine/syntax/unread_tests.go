@@ -42,7 +42,7 @@ func UnreadTests(file string, read func() []string) (TestForm, []string) {
 		return TestData, nil
 	case filekind.Of(file) == filekind.Source && IsTestPath(file):
 		examples = slices.DeleteFunc(slices.Clone(read()), func(line string) bool { return !isTableRow(line) })
-	case hasSuffix(file, ".py", ".ex", ".rs"):
+	case hasSuffix(file, ".py", ".ex", ".rs"), filekind.Of(file) == filekind.Prose && IsTestPath(file):
 		examples = docTests(file, read())
 	}
 	if len(examples) == 0 {
