@@ -61,6 +61,22 @@ func (s *seeker) findPromisedMention(l *Link, code graph.Place) bool {
 	return false
 }
 
+// findReverseUse serves "connect A to B" where it is A that now uses B.
+func (s *seeker) findReverseUse(l *Link, code graph.Place) bool {
+	end := s.destination(l)
+	if !l.EitherWay || end.Definition == nil || end.Definition == code.Definition {
+		return false
+	}
+	for _, line := range s.LinesUsing(code.File, end) {
+		if code.Span.Contains(line) && code.File.AddedLines().Has(line) {
+			l.Code = end
+			l.found(Worked, ByUse, graph.At(code.File, line))
+			return true
+		}
+	}
+	return false
+}
+
 // checkDestination holds a connection to the file or function that the task names as its other end.
 func (s *seeker) checkDestination(l *Link, code graph.Place) {
 	if l.State == Unknown {

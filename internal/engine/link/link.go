@@ -199,10 +199,10 @@ func All(ctx context.Context, c *change.Change, tasks []*Task) *graph.Graph {
 	return l.Graph
 }
 
-// nameOf is the bare name of a promised file or symbol.
+// nameOf is the bare name of a promised file or symbol, without what is left to be filled in.
 func nameOf(p promise.Promise) string {
 	if p.Kind == promise.File {
-		return change.Stem(p.Target.Path)
+		return placeholder().ReplaceAllString(change.Stem(p.Target.Path), "")
 	}
 	return graph.LastPart(p.Name)
 }

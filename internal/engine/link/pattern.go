@@ -14,7 +14,7 @@ import (
 
 // placeholder matches the parts of a path that a plan leaves to be filled in.
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[[^\]/]*\]|\$?\{[^}/]*\}|<[^>/]*>|YYYY[-_MDHSms]*|X{3,}|x{3,}|N{3,}|0+[Xx]+|…|\.\.\.`)
+	return regexp.MustCompile(`\[[^\]/]*\]|\$?\{[^}/]*\}|<[^>/]*>|YYYY[-_MDHSms]*|yyyy[-_mdhs]*|X{3,}(?:[-_]X{2,})*|x{3,}(?:[-_]x{2,})*|N{3,}|0+[Xx]+|…|\.\.\.`)
 })
 
 func isGlob(name string) bool { return strings.Contains(name, "*") }

@@ -23,7 +23,7 @@ func (s *seeker) findStandIn(l *Link) {
 		return
 	}
 	name := l.Target.Path
-	for _, find := range []func(*Link) graph.Place{s.substitute, s.definerOf, s.testsOfSubject, s.userOfType, s.likeNamed, s.holderOfName} {
+	for _, find := range []func(*Link) graph.Place{s.substitute, s.definerOf, s.implementerOf, s.inlineTestsOf, s.testsOfSubject, s.userOfType, s.likeNamed, s.holderOfName} {
 		// Where the code itself shows what the file was to be, a like name proves nothing.
 		if l.Target.Folder || l.Strength == promise.Faint || l.Code.File != nil {
 			break
@@ -80,6 +80,45 @@ func (s *seeker) definerOf(l *Link) graph.Place {
 	return graph.Place{}
 }
 
+// implementerOf finds the class that a missing LoanStoreImpl was to be: a LoanStore that is no interface, or one that implements it.
+func (s *seeker) implementerOf(l *Link) graph.Place {
+	const mostRead = 12
+	contract, isImpl := strings.CutSuffix(nameOf(l.Promise), "Impl")
+	if !isImpl {
+		return graph.Place{}
+	}
+	entries := slices.DeleteFunc(s.Touched().Naming(contract), func(entry git.Entry) bool { return !graph.IsProduct(entry.Path) })
+	for _, file := range s.Open(entries[:min(len(entries), mostRead)]) {
+		for _, d := range file.Syntax().Definitions() {
+			if d.Kind == syntax.Type && !d.IsInterface() && !d.IsDouble() && (d.Name == contract || slices.Contains(d.Supertypes(), contract)) {
+				return graph.Of(file, d)
+			}
+		}
+	}
+	return graph.Place{}
+}
+
+// inlineTestsOf finds new tests, beside the code, that have the words of a missing test file's name.
+// They are unit tests, and stand in for no other sort.
+func (s *seeker) inlineTestsOf(l *Link) graph.Place {
+	const mostRead = 12
+	missing, ids := l.Target.Path, s.nameQueries[nameOf(l.Promise)].telling()
+	if !syntax.IsTestPath(missing) || !syntax.HasInlineTests(missing) || len(ids) == 0 || !slices.Contains(words.Split(missing+" "+s.task.Source.Title), "unit") {
+		return graph.Place{}
+	}
+	entries := slices.DeleteFunc(slices.Clone(s.Touched().Files), func(entry git.Entry) bool {
+		return filekind.Family(entry.Path) != filekind.Family(missing) || !graph.HoldsTests(s.File(entry))
+	})
+	for _, file := range s.Open(entries[:min(len(entries), mostRead)]) {
+		tests := file.Syntax().InlineTests()
+		has := s.addedTo(file).within(tests)
+		if added := file.AddedLines().In(tests); len(added) > 0 && !slices.ContainsFunc(ids, func(id words.ID) bool { return !has(id) }) {
+			return graph.At(file, added[0])
+		}
+	}
+	return graph.Place{}
+}
+
 // namesakes indexes files by the stems of their names.
 type namesakes struct{ byStem map[string][]git.Entry }
 
@@ -105,7 +144,7 @@ const shortestCut = 4
 // one's: getLoans.ts became listLoans.ts, or V2__loans.sql V4__loans.sql.
 func (s *seeker) likeNamed(l *Link) graph.Place {
 	missing := l.Target.Path
-	wanted := partsOf(change.Stem(missing))
+	wanted := partsOf(nameOf(l.Promise))
 	if len(wanted.subject) == 0 {
 		return graph.Place{}
 	}
@@ -122,7 +161,8 @@ func (s *seeker) likeNamed(l *Link) graph.Place {
 			if isBeside && wanted.isLongFormOf(found) {
 				score = leastLikeness
 			}
-			if score > 0 && isBeside {
+			// A neighbour of another sort, which some task gives by name, is that task's.
+			if _, isPromised := s.nameQueries[change.Stem(entry.Path)]; score > 0 && isBeside && (!isPromised || wanted.sharesRole(found)) {
 				score += sameFolder
 			} else if !wanted.sharesRole(found) {
 				continue

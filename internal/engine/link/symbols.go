@@ -21,7 +21,7 @@ func (s *seeker) symbol(l *Link) {
 	switch {
 	case s.task.OnlyTests && l.Action == promise.Check:
 		s.testedSymbol(l)
-	case s.findChangedDefinition(l), s.findNewUse(l):
+	case s.findChangedDefinition(l), s.findNewUse(l), s.findEditedBlock(l):
 	case l.Strength == promise.Faint && l.Action != promise.Substitute:
 	case s.findLikeNamedFile(l, s.Changed), s.findOldDefinition(l), s.findLikeDefinition(l), s.findShortened(l), s.findOldUse(l), s.findLikeNamedFile(l, s.All()):
 	case promise.NamesTests(l.Name) && s.findInTests(l):
@@ -55,10 +55,15 @@ func (s *seeker) wordsNotInChange(l *Link) []string {
 	return lacking
 }
 
-// symbolStandIn takes the task's word for it that a missing symbol was "implemented as" another.
+// symbolStandIn takes the task's word for it that a missing symbol was "implemented as" another, or finds the class that it was to be.
 func (s *seeker) symbolStandIn(l *Link) {
-	if place := s.substitute(l); l.State == Absent && place.Definition != nil {
-		l.found(s.stateOf(place.File.Alters(place.Definition)), ByStandIn, place)
+	for _, find := range []func(*Link) graph.Place{s.substitute, s.implementerOf} {
+		if l.State != Absent {
+			return
+		}
+		if place := find(l); place.Definition != nil {
+			l.found(s.stateOf(place.File.Alters(place.Definition)), ByStandIn, place)
+		}
 	}
 }
 
@@ -201,7 +206,11 @@ func (s *seeker) findNewUse(l *Link) bool {
 	// Outside the task's own files, a plain word from its details shows nothing.
 	if l.Origin == promise.Title || len(words.Split(l.Name)) > 1 {
 		entries := slices.DeleteFunc(s.Touched().Naming(name), func(entry git.Entry) bool { return !s.mayHold(entry.Path) })
-		files = slices.Concat(files[:min(len(files), mostRead)], s.Open(entries[:min(len(entries), mostRead)]))
+		entries = entries[:min(len(entries), mostRead)]
+		if l.Action == promise.Create { // it is declared where the task says, and only used elsewhere
+			slices.SortStableFunc(entries, func(a, b git.Entry) int { return cmp.Compare(s.task.Fit(b.Path).Weight, s.task.Fit(a.Path).Weight) })
+		}
+		files = slices.Concat(files[:min(len(files), mostRead)], s.Open(entries))
 	}
 	var imported graph.Place
 	for _, file := range files {
@@ -220,6 +229,38 @@ func (s *seeker) findNewUse(l *Link) bool {
 		l.found(Worked, ByUse, imported)
 	}
 	return imported.File != nil
+}
+
+// findEditedBlock serves a file with no grammar here, such as a schema: the change works on
+// a name if it adds to what is indented below it.
+func (s *seeker) findEditedBlock(l *Link) bool {
+	const mostRead = 30
+	if l.Action != promise.Work {
+		return false
+	}
+	entries := slices.DeleteFunc(s.Touched().Naming(searchName(l)), func(entry git.Entry) bool {
+		return syntax.LanguageName(entry.Path) != "" || !s.mayHold(entry.Path)
+	})
+	for _, file := range s.Open(entries[:min(len(entries), mostRead)]) {
+		lines := s.LinesNaming(file, searchName(l))
+		for _, line := range lines[:min(len(lines), mostRead)] {
+			if added := file.AddedLines().In(blockBelow(file.Lines(), line)); len(added) > 0 {
+				l.found(Worked, ByUse, graph.At(file, added[0]))
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// blockBelow is a line with those after it that are indented deeper.
+func blockBelow(lines []string, line int) syntax.Span {
+	indent := func(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
+	end := line
+	for end < len(lines) && (strings.TrimSpace(lines[end]) == "" || indent(lines[end]) > indent(lines[line-1])) {
+		end++
+	}
+	return syntax.Span{Start: line, End: end}
 }
 
 func (s *seeker) findOldUse(l *Link) bool {

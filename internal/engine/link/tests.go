@@ -84,7 +84,11 @@ func (s *seeker) test(l *Link) {
 			s.symbol(l)
 			return
 		}
-		q = s.nameQueries[nameOf(l.Promise)]
+		if s.task.OnlyTests && s.productCode(l.Name).File != nil {
+			l.Name = "" // it is the subject's
+		} else {
+			q = s.nameQueries[nameOf(l.Promise)]
+		}
 	}
 	var files []*change.File
 	if l.Name == "" { // a case that was renamed may have moved too

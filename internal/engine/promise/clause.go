@@ -221,7 +221,7 @@ func (c clause) transfer(at int, r relation, isPath bool) Action {
 	switch {
 	case !isPath && !isNew && r.between.has(every) && r.gap == 0 && (hasSuccessor || r.verb.has(replace)):
 		return Remove
-	case isNew || !isPath && r.verb.has(move):
+	case isNew || !isPath && (r.verb.has(move) || at > 0 && c.tokens[at-1].text == "in"):
 		return Work
 	case isPath && r.nearest.has(in) && !r.nearest.has(cite) && !r.verbFollows:
 		return Trim

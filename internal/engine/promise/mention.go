@@ -25,6 +25,8 @@ var (
 	routeText  = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:(GET|POST|PUT|PATCH|DELETE)(?:/(?:GET|POST|PUT|PATCH|DELETE))*\*{0,2} +` + "`?" + `)?(/[\w{}:<>\[\]$*./-]*[\w}>\]*])(?:\?[\w=&{}.%-]*)?`)
 	})
+	// withArity matches the "Loans.renew/2" of Elixir and Erlang.
+	withArity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((?:[A-Z]\w*\.)*[a-z]\w+[?!]?)/\d$`) })
 	// callWithText matches a call as far as its first argument is spelled out, as in `get("/old/…")`.
 	callWithText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.]+\(["'][\w/:-]*\w`) })
 	literal      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:--[a-z][\w-]+|/?[a-z]\w+(?:[-/]\w+)+$)`) })
@@ -40,6 +42,9 @@ var productNames = strings.Fields(`TypeScript JavaScript GraphQL PostgreSQL MySQ
 
 // spanTokens reads what stands between backticks.
 func spanTokens(span string) []token {
+	if match := withArity().FindStringSubmatch(span); match != nil {
+		span = match[1] + "()"
+	}
 	if tokens := pathTokens(span, true); tokens != nil {
 		return tokens
 	}

@@ -142,6 +142,8 @@ type Promise struct {
 	Into string
 	// OnlyAdded is set for a Connection that is said as "add A to B", which may as well say where A is written.
 	OnlyAdded bool
+	// EitherWay is set for a Connection that is said as "connect A to B", which does not tell which uses which.
+	EitherWay bool
 	// Within holds the words or the symbol that limit a Removal, as in "from the importer".
 	Within string
 

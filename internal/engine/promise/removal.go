@@ -23,9 +23,11 @@ func (c clause) boundRemoval(at int, named mention) mention {
 		named.Everywhere = false
 		return named
 	}
-	// "… and update all callers" says it less plainly than "remove all".
+	// "… and update all callers" says it less plainly than "remove all", or than "… and all its usages".
 	if !named.Everywhere && meaningIn(clause{tokens: rest}).has(every) {
-		named.Everywhere, named.Strength = true, min(named.Strength, Likely)
+		if named.Everywhere = true; meaningIn(clause{tokens: rest}).has(verbs) || !meaningIn(clause{tokens: rest}).has(usages) {
+			named.Strength = min(named.Strength, Likely)
+		}
 	}
 	return named
 }

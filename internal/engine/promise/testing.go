@@ -57,6 +57,22 @@ func (c clause) addsToTestClass(at int) bool {
 		!slices.ContainsFunc(c.tokens[1:at-1], func(t token) bool { return t.kind == pathToken || t.meaning.has(in|to|verbs) })
 }
 
+// namesTestCase spots "add the test `renews_only_once`", and the names that are listed after it.
+// A shorter name, or one with a capital, is more likely that of a class.
+func (c clause) namesTestCase(at int) bool {
+	const leastWords = 3
+	named := c.tokens[at].named
+	if c.tokens[at].kind != symbolToken || named.Form == Literal || named.Action != Create || c.verbLast || c.qualifiesNext(at) ||
+		len(words.Split(named.Name)) < leastWords || !unicode.IsLower(rune(named.Name[0])) || strings.ContainsAny(c.tokens[at].text, ".(") {
+		return false
+	}
+	before := at - 1
+	for before > max(1, at-reach) && c.tokens[before-1].kind == symbolToken && (c.tokens[before].kind == commaToken || c.tokens[before].meaning.has(conjunction)) {
+		before -= 2
+	}
+	return before > 0 && c.tokens[before].meaning.has(test) && c.tokens[before].meaning.has(english)
+}
+
 // isAboutTooling spots "a test job" and "a workflow that runs the tests", which write none.
 func (c clause) isAboutTooling(at int) bool {
 	isRun := at > 1 && c.follows(at, apparatus)

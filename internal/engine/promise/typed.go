@@ -3,6 +3,7 @@ package promise
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -30,6 +31,9 @@ func (c clause) mentionsAt(at int) []mention {
 		return []mention{named}
 	case next.kind == routeToken:
 		return []mention{c.route(at, named)}
+	case c.namesTestCase(at):
+		named.Kind, named.Action, named.Spelling = Test, Create, ""
+		return []mention{named}
 	case next.kind == symbolToken && strings.Trim(named.Name, "_") != "":
 		return c.symbol(at, named)
 	}
@@ -75,6 +79,7 @@ func (c clause) symbol(at int, named mention) []mention {
 	joined := named
 	joined.Kind, joined.Action, joined.Into, joined.Strength = Connection, Use, place, Firm
 	joined.OnlyAdded = isAdded && !isWired
+	joined.EitherWay = isWired && slices.ContainsFunc(c.tokens[at+1:min(len(c.tokens), at+3)], func(t token) bool { return t.text == "to" })
 	if !isWired && !isAdded {
 		joined.Strength = Likely
 	}

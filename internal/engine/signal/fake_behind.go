@@ -42,7 +42,7 @@ func (s *Scene) mayRestOnDouble(task *link.Task, file *change.File) bool {
 }
 
 // fakesBehindName looks behind a new definition that the title names. The title must speak of the
-// interface, or of something that is absent: a service may well use one that is another task's.
+// interface or its methods, or of something that is absent: a service may well use one that is another task's.
 func (s *Scene) fakesBehindName(task *link.Task, l *link.Link) []Signal {
 	file, named := l.Place().File, l.Place().Definition
 	if l.Way != link.ByName || l.Origin != promise.Title || named == nil || named.IsDouble() || task.Names(file) || !s.mayRestOnDouble(task, file) {
@@ -54,7 +54,8 @@ func (s *Scene) fakesBehindName(task *link.Task, l *link.Link) []Signal {
 	}
 	inTitle := words.SetOf(words.Stems(strings.ReplaceAll(task.Source.Title, named.Name, "")))
 	contracts := slices.DeleteFunc(slices.Clone(s.newContracts()), func(contract graph.Place) bool {
-		return !namesAbsentThing(task) && !slices.ContainsFunc(promise.TellingStems(contract.Definition.Name), inTitle.Has)
+		isSpokenOf := func(d *syntax.Definition) bool { return slices.ContainsFunc(promise.TellingStems(d.Name), inTitle.Has) }
+		return !namesAbsentThing(task) && !isSpokenOf(contract.Definition) && !slices.ContainsFunc(contract.Definition.Members, isSpokenOf)
 	})
 	return s.onlyFakes(file, spans, contracts)
 }

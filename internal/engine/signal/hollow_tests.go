@@ -27,7 +27,7 @@ var hollowTests = Detector{
 		}
 		hollow := slices.DeleteFunc(slices.Clone(tests), isReal)
 		if len(hollow) == 0 {
-			if !task.Source.Declared && !slices.ContainsFunc(tests, func(c graph.Place) bool { return !c.Test.OnlyRuns }) {
+			if !task.Source.Declared && !slices.ContainsFunc(tests, func(c graph.Place) bool { return !s.checksNothing(c) }) {
 				return []Signal{Of(TestPlaceholder, Weak, "the test %q asserts nothing", tests[0].Test.Name).At(tests[0], tests[1:]...).CuredBy("have it check the result")}
 			}
 			return nil
@@ -94,6 +94,14 @@ var placeholderFaults = map[syntax.Placeholder]string{
 }
 
 func isReal(c graph.Place) bool { return c.Test != nil && c.Test.Placeholder == syntax.NotPlaceholder }
+
+// checksNothing reports whether a test only runs code, and calls no helper of the tests', such as a page object, that may assert for it.
+func (s *Scene) checksNothing(c graph.Place) bool {
+	return c.Test.OnlyRuns && !slices.ContainsFunc(c.Test.Calls, func(call syntax.Call) bool {
+		helpers, _ := s.Definitions(s.Tree(), call.Name, func(name string) bool { return name != c.File.Path && syntax.IsTestPath(name) })
+		return slices.ContainsFunc(helpers, func(helper graph.Place) bool { return helper.Definition.Asserts() })
+	})
+}
 
 // leastTitleFit is the share of a task's words that makes a test's title the task's own.
 const leastTitleFit = 0.6

@@ -93,7 +93,8 @@ func (s *stubSearch) describedParts() []*syntax.Definition {
 	inTitle := words.SetOf(words.Stems(s.task.Source.Title))
 	for _, outer := range slices.Concat(s.code.Named, s.code.Described) {
 		for _, inner := range s.code.File.Syntax().DefinitionsIn(outer.Span) {
-			if inner.Kind != syntax.Function || inner.Container != outer.Name || s.claims().definitions[inner] || !s.code.File.Alters(inner) || !isAdmitted(inner) {
+			if inner.Kind != syntax.Function || inner.Container != outer.Name || s.claims().definitions[inner] || !s.code.File.Alters(inner) ||
+				!isAdmitted(inner) && !slices.Contains([]syntax.BodyKind{syntax.Simulated, syntax.Confessed}, inner.Body().Kind) {
 				continue
 			}
 			name := promise.TellingStems(inner.Name)

@@ -85,6 +85,14 @@ func hasOtherWork(task *link.Task) bool {
 	})
 }
 
+// usesTitleNames reports whether the title gives names, and the change works on or with each of them.
+func usesTitleNames(task *link.Task) bool {
+	named := slices.DeleteFunc(slices.Clone(task.Links), func(l *link.Link) bool {
+		return l.Subject() == "" || l.Kind == promise.Connection && l.State == link.Unknown || l.Origin != promise.Title || l.Strength == promise.Faint
+	})
+	return len(named) > 0 && !slices.ContainsFunc(named, func(l *link.Link) bool { return l.State != link.Worked })
+}
+
 // landedEarlier reports whether the unchanged files that the task names have its words.
 func landedEarlier(task *link.Task) bool {
 	return slices.ContainsFunc(task.Links, func(l *link.Link) bool {
@@ -156,7 +164,7 @@ func (s *Scene) wordsAbsent(task *link.Task, l *link.Link) []Signal {
 		return []Signal{Of(WorkMissing, Weak, "no document or comment that the change adds speaks of %s", quote(m.Change.Lacking)).about(l).CuredBy(cure)}
 	}
 	strength, elsewhere := s.absenceOfWords(l, inStrayCode)
-	if fit, place := m.Tree(); strength == Hint || len(fit.Lacking) == 0 && isCalledAfter(task, place) {
+	if fit, place := m.Tree(); strength == Hint || len(fit.Lacking) == 0 && isCalledAfter(task, place) || usesTitleNames(task) {
 		return elsewhere
 	}
 	return append(elsewhere, Of(WorkMissing, strength, "no code that the change adds speaks of %s", quote(m.Change.Lacking)).about(l).CuredBy(cure))

@@ -134,6 +134,12 @@ func (a *assertionCounter) countInHelpers(n *node, from *Definition) (count int,
 	return a.helpers[helper], true
 }
 
+// Asserts reports whether a function holds an assertion that can fail, itself or in a helper of its file.
+func (d *Definition) Asserts() bool {
+	counter := assertionCounter{file: d.file, helpers: map[*Definition]int{}}
+	return d.Kind == Function && counter.count(d.body, d) > 0
+}
+
 // isConditional reports whether running body may or may not reach n.
 func isConditional(n, body *node, mayLeave func() bool) bool {
 	for ; n != body; n = n.parent {

@@ -149,7 +149,7 @@ func (c call) logs() bool {
 	if c.isBare() {
 		return oneOf(c.name, "NSLog error_log os_log syslog") || strings.HasSuffix(c.callee, "!") && oneOf(c.name, "trace debug info warn error")
 	}
-	return oneOf(words.Fold(c.name), logLevels) && c.name != "Fatal" &&
+	return oneOf(strings.TrimSuffix(words.Fold(c.name), "context"), logLevels) && c.name != "Fatal" &&
 		oneOf(words.Fold(c.qualifier()), "log logger logging console slog logrus tracing timber debug klog glog")
 }
 

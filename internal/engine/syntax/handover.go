@@ -8,15 +8,15 @@ import (
 
 // The questions in this file are about functions that only dress up what they get from elsewhere.
 
-// workingCalls lists the calls that may do d's work. It gives false where d does some itself, by a loop, markup or a write.
-func (d *Definition) workingCalls() (calls []call, ok bool) {
+// workingCalls lists the calls that may do d's work. It gives false where d does some itself, by a loop, a write or, unless that is allowed, markup.
+func (d *Definition) workingCalls(allowsMarkup bool) (calls []call, ok bool) {
 	ok = true
 	d.body.walk(func(n *node) bool {
 		c, isCall := callOf(n)
 		switch {
 		case aborts(n) || n.is(roleAssert):
 			return false
-		case n.is(roleLoop, roleMarkup, roleFunction, roleType), n.child("left").is(roleMember) && containsAny(n.kind, "assignment"):
+		case n.is(roleLoop, roleFunction, roleType), n.is(roleMarkup) && !allowsMarkup, n.child("left").is(roleMember) && containsAny(n.kind, "assignment"):
 			ok = false
 		case isCall && c.waits():
 			return false
@@ -43,7 +43,7 @@ func (d *Definition) SoleCall() (sole Call, local []*Definition, ok bool) {
 	if d.Kind != Function && d.Kind != Handler || d.Body().Kind != Real {
 		return Call{}, nil, false
 	}
-	calls, ok := d.workingCalls()
+	calls, ok := d.workingCalls(false)
 	if !ok || len(calls) != 1 || slices.Contains(d.parameters(), calls[0].name) || calls[0].receiver.findRole(roleCall, roleNew) != nil {
 		return Call{}, nil, false
 	}
@@ -79,7 +79,7 @@ func (d *Definition) servedSample() *node {
 		}
 		return len(derived) < maxDerived
 	})
-	calls, ok := d.workingCalls()
+	calls, ok := d.workingCalls(true)
 	isOnSample := func(n *node) bool {
 		c, isCall := callOf(n)
 		return isCall && slices.Contains(derived, c.root)
