@@ -44,11 +44,12 @@ func (s *shard) add(finder *words.Finder, at int32, name, src string) {
 	if s.bytes += len(src); change.IsOwnReport(name, src) {
 		return
 	}
+	mark := finder.NewMark()
 	visit := func(_ int, found *words.Identifier) {
-		if found.Mark == int(at)+1 {
+		if found.Mark == mark {
 			return
 		}
-		found.Mark = int(at) + 1
+		found.Mark = mark
 		bucket := &s.names[found.Key%nameBuckets]
 		*bucket = append(*bucket, nameInFile(found.Key)&^fileMask|nameInFile(at))
 		for _, id := range found.Terms {
@@ -93,7 +94,8 @@ func (g *Graph) index(entries []git.Entry, read func(run []git.Entry, add func(a
 	}
 	isFull := func(s *shard) bool { return s.bytes > maxIndexedBytes/len(runs) }
 	g.Each(len(runs), func(i int) {
-		finder := g.lexicon.NewFinder() // with no marks from another index
+		finder := g.finders.Get().(*words.Finder)
+		defer g.finders.Put(finder)
 		read(runs[i], func(at int, text string) bool {
 			x.shards[i].add(finder, int32(i*size+at), runs[i][at].Path, text)
 			return !isFull(x.shards[i])

@@ -24,10 +24,17 @@ type Finder struct {
 	// out a forgotten one again than to search a table too large for the processor's cache.
 	recent [1 << 13]Identifier
 	words  map[string][]ID
+	marks  int
 }
 
 // NewFinder makes a Finder of the lexicon as it is now.
 func (l *Lexicon) NewFinder() *Finder { return &Finder{lexicon: l, words: map[string][]ID{}} }
+
+// NewMark is a value for [Identifier.Mark] that no identifier has yet.
+func (f *Finder) NewMark() int {
+	f.marks++
+	return f.marks
+}
 
 // longestIdentifier leaves out hashes and encoded data.
 const longestIdentifier = 100
