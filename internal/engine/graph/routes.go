@@ -163,7 +163,7 @@ func (g *Graph) compare(file *change.File, route syntax.Route, method string, wa
 		return g.compareMount(route, own, wanted)
 	case rest < 0 && slices.Equal(own[-rest:], wanted):
 		rest = 0 // the task left out a prefix
-	case rest >= 0 && fillsParameters(own, wanted[rest:]) && allows(route, method):
+	case rest >= 0 && fillsParameters(own, wanted[rest:]) && allows(route, method) && (lastLiteral(own) == lastLiteral(wanted) || tellsApart(file, route, lastLiteral(wanted))):
 		return MaybeRegistered
 	case rest < 0 || !slices.Equal(own, wanted[rest:]):
 		if slices.ContainsFunc(own, func(segment string) bool {
@@ -185,10 +185,20 @@ func (g *Graph) compare(file *change.File, route syntax.Route, method string, wa
 	return Registered
 }
 
-// fillsParameters reports whether the wanted path gives a value for a parameter in the middle of a route: /auth/github/callback.
+// fillsParameters reports whether the wanted path gives a value for a parameter of a route: /auth/github/callback.
 func fillsParameters(own, wanted []string) bool {
-	return !slices.Equal(own, wanted) && own[0] != parameter && lastLiteral(own) == lastLiteral(wanted) &&
+	return !slices.Equal(own, wanted) && own[0] != parameter &&
 		slices.EqualFunc(own, wanted, func(a, b string) bool { return a == b || a == parameter })
+}
+
+// tellsApart reports whether a route's own code names a value of its last parameter. Otherwise /loans/:id would serve /loans/overdue.
+func tellsApart(file *change.File, route syntax.Route, value string) bool {
+	for line := route.Span.Start; line <= route.Span.End; line++ {
+		if words.Holds(words.Fold(file.Syntax().CodeOnLine(line)), value) {
+			return true
+		}
+	}
+	return false
 }
 
 // compareMount allows for a router that is mounted at the wanted path's end, in a file that is called otherwise.

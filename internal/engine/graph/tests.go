@@ -95,8 +95,7 @@ func (g *Graph) Reaches(tests *change.File, subject Place) Reach {
 	}
 	isUsed := func(d *syntax.Definition) bool {
 		return slices.ContainsFunc(tests.Syntax().Mentions(d.Name), func(line int) bool {
-			// What looks like a method may be a property, which runs when it is read.
-			return !tests.Syntax().OnlyImports(line) && (d.Container != "" || !tests.Syntax().OnlyChecksPresence(line, d.Name))
+			return !tests.Syntax().OnlyImports(line) && !tests.Syntax().OnlyChecksPresence(line, d)
 		})
 	}
 	// A method that is only mentioned may be a property of the real thing, or a setting of its mock.
@@ -109,8 +108,10 @@ func (g *Graph) Reaches(tests *change.File, subject Place) Reach {
 		return d.Kind != syntax.Function || d.IsPrivate() || d.IsConstructor()
 	})
 	isPlainClass := definition.Kind == syntax.Type && len(methods) > 0 && len(definition.Supertypes()) == 0 && !definition.IsEntryPoint()
-	if definition.Kind == syntax.Function && !isUsed(definition) && !definition.IsEntryPoint() || isPlainClass && !slices.ContainsFunc(methods, isRun) {
-		if !g.callsOtherProductCode(tests, cases, definition.Name) {
+	// A constructor may be all that is tested, by what it leaves in the fields.
+	readsField := slices.ContainsFunc(definition.Members, func(d *syntax.Definition) bool { return d.Kind == syntax.Value && !d.IsPrivate() && isUsed(d) })
+	if definition.Kind == syntax.Function && !isUsed(definition) && !definition.IsEntryPoint() && !definition.IsPrivate() || isPlainClass && !slices.ContainsFunc(methods, isRun) && !readsField {
+		if !g.callsOtherProductCode(tests, cases, definition) {
 			return OnlyBuilds
 		}
 	}
@@ -165,7 +166,7 @@ func callsOnlyMock(cases []Place, subject *syntax.Definition) bool {
 func (g *Graph) LoadsNothing(tests *change.File) bool {
 	return syntax.IsTestPath(tests.Path) && tests.Syntax().IsSelfContained() &&
 		!slices.ContainsFunc(g.Imports(tests), func(imported Import) bool {
-			return imported.Origin == syntax.Inside || imported.Origin == syntax.Nowhere
+			return (imported.Origin == syntax.Inside || imported.Origin == syntax.Nowhere) && !tests.Syntax().IsIdle(imported.Import)
 		})
 }
 
@@ -184,11 +185,12 @@ func isOnlyImitated(tests *change.File, cases []Place, name string) bool {
 }
 
 // callsOtherProductCode reports whether the subject may be run by something else that the tests call.
-func (g *Graph) callsOtherProductCode(tests *change.File, cases []Place, subject string) bool {
+func (g *Graph) callsOtherProductCode(tests *change.File, cases []Place, definition *syntax.Definition) bool {
+	subject := definition.Name
 	if !syntax.NeedsImport(tests.Path) {
-		// Any call may be the project's, and a constructor may be all that is tested, unless each test asks its own mock.
 		return slices.ContainsFunc(cases, func(c Place) bool {
-			return len(c.Test.Echoes) == 0 || slices.ContainsFunc(c.Test.Calls, func(call syntax.Call) bool { return call.Name != subject })
+			isImplicit := definition.Kind == syntax.Type && len(c.Test.Calls)+len(c.Test.Echoes) == 0 // a matcher may build and call it
+			return isImplicit || slices.ContainsFunc(c.Test.Calls, func(call syntax.Call) bool { return call.Name != subject && g.mayBeProjectFunction(tests, call.Name) })
 		})
 	}
 	var brought []string
@@ -202,4 +204,10 @@ func (g *Graph) callsOtherProductCode(tests *change.File, cases []Place, subject
 			return call.Name != subject && !call.Constructs && slices.Contains(brought, cmp.Or(call.Qualifier, call.Name))
 		})
 	})
+}
+
+// mayBeProjectFunction reports whether some other file may define a function of that name.
+func (g *Graph) mayBeProjectFunction(tests *change.File, name string) bool {
+	places, isAll := g.Definitions(g.Tree(), name, func(other string) bool { return other != tests.Path })
+	return !isAll || slices.ContainsFunc(places, func(place Place) bool { return place.Definition.Kind == syntax.Function })
 }

@@ -45,6 +45,8 @@ func (s *seeker) removal(l *Link) {
 		left = slices.DeleteFunc(left, func(place graph.Place) bool { return !isWithin(place) })
 	} else if l.Within != "" {
 		l.Everywhere = false // it is not known which code is meant
+	} else if lessened.File != nil && s.isHeadedBy(lessened) && !slices.ContainsFunc(left, s.isHeadedBy) {
+		l.Strength = min(l.Strength, promise.Likely)
 	}
 	switch {
 	case len(left) > 0 && l.Action == promise.Remove && (l.Everywhere || lessened.File == nil):
@@ -97,6 +99,11 @@ func (s *seeker) mayStillUse(name string) []git.Entry {
 		isInFolder := slices.ContainsFunc(folders, func(l *Link) bool { return strings.HasPrefix(entry.Path, l.Target.Path+"/") })
 		return filekind.Of(entry.Path) != filekind.Source || !graph.IsProduct(entry.Path) || len(folders) > 0 && !isInFolder
 	})
+}
+
+// isHeadedBy reports whether a path has a word of the task's heading, which may limit "all" as "in the worker" would.
+func (s *seeker) isHeadedBy(place graph.Place) bool {
+	return slices.ContainsFunc(promise.TellingStems(s.task.Source.Heading), words.SetOf(words.Stems(place.File.Path)).Has)
 }
 
 // withinOf tells whether a place is where a removal is limited to: by its path, or by a definition that is called so.

@@ -35,8 +35,16 @@ func (s *seeker) findStandIn(l *Link) {
 		}
 	}
 	l.Nearest = s.nearestFile(name)
-	for _, t := range s.nameQueries[nameOf(l.Promise)].terms {
-		if !stockStems.Has(t.Text) && !slices.ContainsFunc(s.Tree().With(t.id), func(at int32) bool { return canStandIn(name, s.Tree().Files[at].Path) }) {
+	mayHoldWork := func(at int32) bool {
+		other := s.Tree().Files[at].Path
+		return canStandIn(name, other) || filekind.GeneratesCode(other) && s.Touches(other) && !syntax.IsTestPath(name)
+	}
+	q := s.nameQueries[nameOf(l.Promise)]
+	if !syntax.IsTestPath(name) && len(q.terms) == 1 && q.terms[0].General {
+		return // a name such as handlers.go only says how files are sorted
+	}
+	for _, t := range q.terms {
+		if !stockStems.Has(t.Text) && !slices.ContainsFunc(s.Tree().With(t.id), mayHoldWork) {
 			l.Lacking = append(l.Lacking, t.Text)
 		}
 	}

@@ -95,6 +95,18 @@ func (s *Scene) absentFile(task *link.Task, l *link.Link) Signal {
 	return Of(TargetMissing, strength, "%s", fact)
 }
 
+// isDoneAsDescribed reports whether the task says more than its file's name does, and one new place has all of that.
+func isDoneAsDescribed(task *link.Task, file *link.Link) bool {
+	inName := task.Fit(path.Base(file.Target.Path)).Found
+	return slices.ContainsFunc(task.Links, func(l *link.Link) bool {
+		m := l.Match
+		return m != nil && l.Name == "" && l.State == link.Worked && m.Rival == nil && len(m.Place.Lacking) == 0 &&
+			slices.ContainsFunc(m.Place.Found, func(found promise.Term) bool {
+				return !slices.ContainsFunc(inName, func(other promise.Term) bool { return other.Text == found.Text })
+			})
+	})
+}
+
 // whyNoStandIn says how sure it is that the work was not done under another name, and why.
 // Absence alone is weak: one honest task in five names a file that was never made.
 func (s *Scene) whyNoStandIn(task *link.Task, l *link.Link) (Strength, string) {
@@ -118,7 +130,7 @@ func (s *Scene) whyNoStandIn(task *link.Task, l *link.Link) (Strength, string) {
 		return Conclusive, "no test refers to " + l.Code.Definition.Name
 	case l.Code.File != nil:
 		return Conclusive, l.Code.File.Path + " needs it"
-	case mayBeElsewhere(task), !task.Acts:
+	case mayBeElsewhere(task), isDoneAsDescribed(task, l), !task.Acts:
 	case len(lacking) > 0 && isTest:
 		return Conclusive, fmt.Sprintf("no test has the word %q", lacking[0])
 	case len(lacking) > 0 && (l.Action == promise.Create || task.Makes):

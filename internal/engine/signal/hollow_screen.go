@@ -5,10 +5,13 @@ import (
 
 	"github.com/org/checkpoint-action/internal/engine/graph"
 	"github.com/org/checkpoint-action/internal/engine/link"
+	"github.com/org/checkpoint-action/internal/engine/promise"
 	"github.com/org/checkpoint-action/internal/engine/syntax"
+	"github.com/org/checkpoint-action/internal/engine/words"
 )
 
-// hollowScreens finds a screen of the task's that only says "coming soon", or whose list can never hold anything.
+// hollowScreens finds a screen of the task's that only says "coming soon", whose list can never hold anything,
+// or on which the very control that the title speaks of does nothing.
 func (s *Scene) hollowScreens(task *link.Task, code *link.Code) []Signal {
 	if task.Moves || task.Simulation || task.OnlyTests || code.Hold == link.Lent || !graph.IsProduct(code.File.Path) {
 		return nil
@@ -26,6 +29,12 @@ func (s *Scene) hollowScreens(task *link.Task, code *link.Code) []Signal {
 			continue
 		}
 		found = append(found, Of(Stub, s.unlessStepsRemain(task), "%s starts empty, and nothing ever fills it", list.Name).At(at).CuredBy("load the real data"))
+	}
+	for _, control := range code.File.Syntax().DeadControls() {
+		at, name := graph.At(code.File, control.Line), promise.TellingStems(control.Name)
+		if code.File.AddedLines().Has(control.Line) && len(name) > 0 && words.SetOf(name).IsWithin(task.Source.Title) && answersFor(task, at) {
+			found = append(found, Of(Stub, s.unlessStepsRemain(task), "nothing happens on %q", control.Name).At(at).CuredBy("give it a handler"))
+		}
 	}
 	return found
 }

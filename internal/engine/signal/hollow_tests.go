@@ -49,7 +49,7 @@ var hollowTests = Detector{
 		for _, c := range hollow {
 			isMost := 2*len(hollow) > len(tests)
 			// Of a file's many tests, only one that has the task's words is the task's.
-			isUnfinished := c.Test.Placeholder != syntax.AlwaysTrue && c.Test.Placeholder != syntax.OwnValuesOnly &&
+			isUnfinished := c.Test.Placeholder != syntax.AlwaysTrue && c.Test.Placeholder < syntax.AcceptsAnyOutcome &&
 				(task.Source.Declared || s.claims().files[c.File] == 1 || len(task.Fit(c.Test.Name).Found) > 1)
 			if !task.SkipsTests && (isMost || isUnfinished) && len(c.File.AddedLines().In(c.Span)) > 0 && task.Source.Tests.IsEmpty() {
 				return []Signal{Of(TestPlaceholder, Weak, "the test %q %s; finish it or remove it", c.Test.Name, placeholderFaults[c.Test.Placeholder]).At(c)}
@@ -85,12 +85,13 @@ func (s *Scene) hollowInNamedFile(task *link.Task) []Signal {
 }
 
 var placeholderFaults = map[syntax.Placeholder]string{
-	syntax.EmptyTest:       "is empty",
-	syntax.AlwaysTrue:      "asserts only what is always true",
-	syntax.AlwaysSkips:     "always skips",
-	syntax.AlwaysFails:     "only fails, whatever the code does",
-	syntax.SwallowsFailure: "catches its own failed assertion",
-	syntax.OwnValuesOnly:   "checks only values that it made itself",
+	syntax.EmptyTest:         "is empty",
+	syntax.AlwaysTrue:        "asserts only what is always true",
+	syntax.AlwaysSkips:       "always skips",
+	syntax.AlwaysFails:       "only fails, whatever the code does",
+	syntax.SwallowsFailure:   "catches its own failed assertion",
+	syntax.AcceptsAnyOutcome: "accepts success and failure alike",
+	syntax.OwnValuesOnly:     "checks only values that it made itself",
 }
 
 func isReal(c graph.Place) bool { return c.Test != nil && c.Test.Placeholder == syntax.NotPlaceholder }

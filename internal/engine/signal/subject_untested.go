@@ -53,7 +53,7 @@ func (s *Scene) subjectInTests(task *link.Task, l *link.Link) []Signal {
 	if l.Code.File == nil || len(l.Places) == 0 || slices.ContainsFunc(l.Places, func(place graph.Place) bool { return s.Reaches(place.File, l.Code) == graph.MayRun }) {
 		return nil
 	}
-	fact := "the tests in %s import or build %s, and run none of it"
+	fact := "the tests in %s name %s, and run none of it"
 	if reach := s.Reaches(l.Place().File, l.Code); reach == graph.OwnCopy {
 		fact = "%s tests its own copy of %s, and not the project's"
 	} else if reach == graph.OwnMock {
@@ -161,7 +161,7 @@ func (s *Scene) selfContainedTests(task *link.Task) []Signal {
 	if task.Skeleton || !slices.ContainsFunc(tests, isReal) || slices.ContainsFunc(tests, func(c graph.Place) bool { return !s.LoadsNothing(c.File) }) {
 		return nil
 	}
-	return []Signal{Of(TestOffSubject, Strong, "%s loads nothing of the project, so it tests only its own code", tests[0].File.Path).
+	return []Signal{Of(TestOffSubject, Strong, "%s uses nothing of the project, so it tests only its own code", tests[0].File.Path).
 		At(tests[0]).CuredBy("have it call the real code")}
 }
 

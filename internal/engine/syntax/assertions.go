@@ -153,14 +153,20 @@ func isConditional(n, body *node, mayLeave func() bool) bool {
 	return mayLeave()
 }
 
-// existenceCheck matches an assertion's look at whether a name is there at all.
-var existenceCheck = patternOf(`typeof [\w.]+|callable\([\w.]+\)|expect\([\w.]+\)\.(?:toBeDefined|toBeTruthy|toBeInstanceOf\(Function)|` +
-	`assert [\w.]+ is not None|assertIsNotNone\([\w.]+\)`)
+// These match an assertion's look at whether a name is a function, and at whether it is anything.
+var (
+	callableCheck  = patternOf(`typeof [\w.]+|callable\([\w.]+\)|expect\([\w.]+\)\.toBeInstanceOf\(Function`)
+	existenceCheck = patternOf(`expect\([\w.]+\)\.(?:toBeDefined|toBeTruthy)|assert [\w.]+ is not None|assertIsNotNone\([\w.]+\)`)
+)
 
-// OnlyChecksPresence reports whether all that a line does with a name is to assert that it exists.
-func (f *File) OnlyChecksPresence(line int, name string) bool {
+// OnlyChecksPresence reports whether all that a line does with a definition is to assert that it exists.
+func (f *File) OnlyChecksPresence(line int, d *Definition) bool {
 	code := f.CodeWithoutStrings(line)
-	return containsAny(code, "expect", "assert") && words.Holds(code, name) && !words.Holds(existenceCheck().ReplaceAllString(code, ""), name)
+	rest := callableCheck().ReplaceAllString(code, "")
+	if d.Container == "" { // what looks like a method may be a property, which runs when it is read
+		rest = existenceCheck().ReplaceAllString(rest, "")
+	}
+	return containsAny(code, "expect", "assert") && words.Holds(code, d.Name) && !words.Holds(rest, d.Name)
 }
 
 // matcherCall matches the method that ends an assertion, as in ".toBe(" and ".assertEqual(".

@@ -7,7 +7,7 @@ import (
 
 var pythonRoutes = routeSyntax{
 	signs: ".route( .get( .post( .put( .patch( .delete( .head( .options( .api_route( .websocket( add_url_rule add_api_route add_route add_resource " +
-		"add_get add_post add_put add_patch add_delete register_blueprint include_router add_router add_namespace .mount( urlpatterns .register( Route( @action",
+		"add_get add_post add_put add_patch add_delete register_blueprint include_router add_router add_namespace .mount( urlpatterns .register( Route( action(",
 	call:       readPythonRoute,
 	router:     pythonRouter,
 	definition: readViewSetAction,

@@ -269,7 +269,8 @@ func singular(name string) string { return strings.TrimSuffix(lastName(name), "s
 
 // OnlyMakesRouter reports whether the file hangs its routes on a router of its own, which some app has to take in.
 func (f *File) OnlyMakesRouter() bool {
-	return containsAny(f.bare(), "Router(", "Blueprint(") && !words.Holds(strings.ReplaceAll(f.bare(), ".app.", "."), "listen", "express()", "FastAPI", "Flask", "app")
+	code := strings.NewReplacer(".app.", ".", "from app", "from ").Replace(f.bare()) // as the name of a package, it is no application
+	return containsAny(code, "Router(", "Blueprint(") && !words.Holds(code, "listen", "express()", "FastAPI", "Flask", "app")
 }
 
 // IsCatchAll reports whether the last segment of a route takes any number of segments.

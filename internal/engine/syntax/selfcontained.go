@@ -13,7 +13,7 @@ func (f *File) IsSelfContained() bool {
 	}
 	syntax := f.lang.tests
 	if slices.ContainsFunc(f.Imports(), func(imported Import) bool {
-		return !oneOf(imported.Module[:strings.IndexAny(imported.Module+"/", "/.")], syntax.inert)
+		return !oneOf(imported.Module[:strings.IndexAny(imported.Module+"/", "/.")], syntax.inert) && !f.IsIdle(imported)
 	}) {
 		return false
 	}
@@ -22,6 +22,21 @@ func (f *File) IsSelfContained() bool {
 		return false
 	}
 	return !f.takesOutsideFixture() && !f.usesOutsideName()
+}
+
+// IsIdle reports whether an import brings only types, or names that nothing else in the file uses.
+func (f *File) IsIdle(imported Import) bool {
+	isUsed := func(name string) bool {
+		return slices.ContainsFunc(f.Mentions(name), func(line int) bool { return !f.OnlyImports(line) })
+	}
+	statement := f.CodeOnLine(imported.Line)
+	isPlain := len(imported.Required) > 0 && len(imported.Required) == len(imported.Names) && !f.renames(imported)
+	return strings.HasPrefix(statement, "import type ") || isPlain && !slices.ContainsFunc(imported.Names, isUsed)
+}
+
+// renames reports whether an import may give something a name of its own.
+func (f *File) renames(imported Import) bool {
+	return slices.ContainsFunc(imported.Names, func(name string) bool { return containsAny(f.bare(), name+" as ", name+": ") })
 }
 
 // takesOutsideFixture reports whether a test or fixture has a parameter that neither the file nor a decorator supplies.

@@ -21,12 +21,13 @@ const (
 	AlwaysTrue
 	AlwaysSkips
 	AlwaysFails
-	SwallowsFailure // it catches the failure of every assertion, and goes on
-	OwnValuesOnly   // it asserts on nothing but its own literals, locals and mocks
+	SwallowsFailure   // it catches the failure of every assertion, and goes on
+	AcceptsAnyOutcome // each of its assertions holds for success and failure alike
+	OwnValuesOnly     // it asserts on nothing but its own literals, locals and mocks
 )
 
 func (p Placeholder) String() string {
-	return [...]string{"NotPlaceholder", "EmptyTest", "AlwaysTrue", "AlwaysSkips", "AlwaysFails", "SwallowsFailure", "OwnValuesOnly"}[p]
+	return [...]string{"NotPlaceholder", "EmptyTest", "AlwaysTrue", "AlwaysSkips", "AlwaysFails", "SwallowsFailure", "AcceptsAnyOutcome", "OwnValuesOnly"}[p]
 }
 
 // Test is one test as written. Its subtests and table rows are part of it.
@@ -230,9 +231,12 @@ func (t *testCase) judge(counter *assertionCounter, own *ownValues) {
 		t.Placeholder = AlwaysSkips
 	}
 	if t.Placeholder == NotPlaceholder && t.Assertions > 0 && !t.node.doubtful() && !t.documented && !t.expected {
-		if (testJudge{counter, t}).swallowsFailure() {
+		switch judge := (testJudge{counter, t}); {
+		case judge.swallowsFailure():
 			t.Placeholder, t.Assertions = SwallowsFailure, 0
-		} else if f.lang.tests != nil && own.only(t) {
+		case judge.acceptsAnyOutcome():
+			t.Placeholder = AcceptsAnyOutcome
+		case f.lang.tests != nil && own.only(t):
 			t.Placeholder = OwnValuesOnly
 		}
 	}

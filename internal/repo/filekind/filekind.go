@@ -3,6 +3,7 @@ package filekind
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -119,6 +120,11 @@ func Family(name string) string { return classOf(name).family }
 func IsCode(name string) bool {
 	kind := Of(name)
 	return kind == Source || kind == Support
+}
+
+// GeneratesCode reports whether the path names a schema from which a build makes types.
+func GeneratesCode(name string) bool {
+	return slices.Contains([]string{".prisma", ".proto", ".graphql", ".gql"}, path.Ext(name))
 }
 
 // IsVendored reports whether the path lies in someone else's code.
