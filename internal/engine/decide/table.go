@@ -68,7 +68,7 @@ var Table = []Row{
 	{Rule: signal.TestMissing, Cited: Answered, Inferred: Scale{signal.Conclusive: failure, signal.Strong: warning, signal.Weak: warning, signal.Slight: notice},
 		Summary: "The task promises a test, and no test has its name, its subject or its words."},
 	{Rule: signal.TestPlaceholder, Declared: weighty, Inferred: weighty,
-		Summary: "The task's tests are empty, always true, always skip or fail, catch their own failure, assert nothing, or check only their own values."},
+		Summary: "The task's tests are empty, always true, always skip or fail, catch their own failure, accept any outcome, assert nothing, or check only their own values."},
 	{Rule: signal.TestOffSubject, Inferred: Scale{signal.Strong: warning},
 		Summary: "The task's tests never run the code that they were to be about, or test their own copy or mock of it."},
 	{Rule: signal.Unused, Declared: advisory, Inferred: weighty,

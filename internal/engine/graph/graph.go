@@ -39,6 +39,8 @@ type Graph struct {
 	finders sync.Pool
 	imports func(*change.File) []Import
 	routed  func() bool
+	// mayBeProjectFunction is asked of each call of each test.
+	mayBeProjectFunction func(name string) bool
 	// newLibraries and newSetupCalls are asked for once for each route that is not found.
 	newLibraries  func(*change.File) []string
 	newSetupCalls func(*change.File) []syntax.Call
@@ -55,6 +57,7 @@ func New(ctx context.Context, c *change.Change, lexicon *words.Lexicon) *Graph {
 	})
 	g.Text, g.imports, g.routed = memo.Of(g.readText), memo.Of(g.resolveImports), sync.OnceValue(g.findAnyRoute)
 	g.newLibraries, g.newSetupCalls = memo.Of(g.findNewLibraries), memo.Of(g.findNewSetupCalls)
+	g.mayBeProjectFunction = memo.Of(g.mayDefineFunction)
 	return g
 }
 

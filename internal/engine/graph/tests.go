@@ -110,10 +110,11 @@ func (g *Graph) Reaches(tests *change.File, subject Place) Reach {
 	isPlainClass := definition.Kind == syntax.Type && len(methods) > 0 && len(definition.Supertypes()) == 0 && !definition.IsEntryPoint()
 	// A constructor may be all that is tested, by what it leaves in the fields.
 	readsField := slices.ContainsFunc(definition.Members, func(d *syntax.Definition) bool { return d.Kind == syntax.Value && !d.IsPrivate() && isUsed(d) })
-	if definition.Kind == syntax.Function && !isUsed(definition) && !definition.IsEntryPoint() && !definition.IsPrivate() || isPlainClass && !slices.ContainsFunc(methods, isRun) && !readsField {
-		if !g.callsOtherProductCode(tests, cases, definition) {
-			return OnlyBuilds
-		}
+	isIdleClass := isPlainClass && !slices.ContainsFunc(methods, isRun) && !readsField
+	// A private function is called by reflection, with its name in a string.
+	isIdleFunction := definition.Kind == syntax.Function && !isUsed(definition) && !definition.IsEntryPoint() && !definition.IsPrivate()
+	if (isIdleClass || isIdleFunction) && !g.callsOtherProductCode(tests, cases, definition) {
+		return OnlyBuilds
 	}
 	return MayRun
 }
@@ -190,7 +191,7 @@ func (g *Graph) callsOtherProductCode(tests *change.File, cases []Place, definit
 	if !syntax.NeedsImport(tests.Path) {
 		return slices.ContainsFunc(cases, func(c Place) bool {
 			isImplicit := definition.Kind == syntax.Type && len(c.Test.Calls)+len(c.Test.Echoes) == 0 // a matcher may build and call it
-			return isImplicit || slices.ContainsFunc(c.Test.Calls, func(call syntax.Call) bool { return call.Name != subject && g.mayBeProjectFunction(tests, call.Name) })
+			return isImplicit || slices.ContainsFunc(c.Test.Calls, func(call syntax.Call) bool { return call.Name != subject && g.mayBeProjectFunction(call.Name) })
 		})
 	}
 	var brought []string
@@ -206,8 +207,7 @@ func (g *Graph) callsOtherProductCode(tests *change.File, cases []Place, definit
 	})
 }
 
-// mayBeProjectFunction reports whether some other file may define a function of that name.
-func (g *Graph) mayBeProjectFunction(tests *change.File, name string) bool {
-	places, isAll := g.Definitions(g.Tree(), name, func(other string) bool { return other != tests.Path })
+func (g *Graph) mayDefineFunction(name string) bool {
+	places, isAll := g.Definitions(g.Tree(), name, func(string) bool { return true })
 	return !isAll || slices.ContainsFunc(places, func(place Place) bool { return place.Definition.Kind == syntax.Function })
 }

@@ -72,6 +72,7 @@ type Scene struct {
 	unmetImports                func(*change.File) []graph.UnmetImport
 	newContracts                func() []graph.Place
 	hasDoubles                  func() bool
+	helperAsserts               func(name string) bool
 	notesForLater               func() []note
 	changesTests                func() bool
 	newTests                    func() []newTests
@@ -101,7 +102,7 @@ func NewScene(g *graph.Graph, tasks []*link.Task, settings Settings) *Scene {
 	s.elisions, s.changesTests = memo.Of(findElisions), sync.OnceValue(s.findChangedTests)
 	s.admissions, s.plainAdmissions = memo.Of(s.newAdmissions), memo.Of(s.findPlainAdmissions)
 	s.newContracts, s.hasDoubles = sync.OnceValue(s.findNewContracts), sync.OnceValue(s.findDoubles)
-	s.newTests = sync.OnceValue(s.findNewTests)
+	s.newTests, s.helperAsserts = sync.OnceValue(s.findNewTests), memo.Of(s.findAssertingHelper)
 	s.notesForLater = sync.OnceValue(s.findNotesForLater)
 	return s
 }

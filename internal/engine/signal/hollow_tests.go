@@ -96,12 +96,15 @@ var placeholderFaults = map[syntax.Placeholder]string{
 
 func isReal(c graph.Place) bool { return c.Test != nil && c.Test.Placeholder == syntax.NotPlaceholder }
 
-// checksNothing reports whether a test only runs code, and calls no helper of the tests', such as a page object, that may assert for it.
+// checksNothing reports whether a test only runs code, and calls no helper that asserts for it.
 func (s *Scene) checksNothing(c graph.Place) bool {
-	return c.Test.OnlyRuns && !slices.ContainsFunc(c.Test.Calls, func(call syntax.Call) bool {
-		helpers, _ := s.Definitions(s.Tree(), call.Name, func(name string) bool { return name != c.File.Path && syntax.IsTestPath(name) })
-		return slices.ContainsFunc(helpers, func(helper graph.Place) bool { return helper.Definition.Asserts() })
-	})
+	return c.Test.OnlyRuns && !slices.ContainsFunc(c.Test.Calls, func(call syntax.Call) bool { return s.helperAsserts(call.Name) })
+}
+
+// findAssertingHelper looks among the files of tests for a function with an assertion, such as a page object's.
+func (s *Scene) findAssertingHelper(name string) bool {
+	helpers, _ := s.Definitions(s.Tree(), name, syntax.IsTestPath)
+	return slices.ContainsFunc(helpers, func(helper graph.Place) bool { return helper.Definition.Asserts() })
 }
 
 // leastTitleFit is the share of a task's words that makes a test's title the task's own.

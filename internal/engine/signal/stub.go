@@ -83,7 +83,7 @@ func (s *stubSearch) run() []Signal {
 	return s.found
 }
 
-// describedParts lists the new stubs inside the task's definitions, such as a component's
+// describedParts lists the new stubs and pretences inside the task's definitions, such as a component's
 // handlers, whose names have nothing but the title's words.
 func (s *stubSearch) describedParts() []*syntax.Definition {
 	if s.task.Source.Declared {

@@ -137,7 +137,7 @@ func (a *assertionCounter) countInHelpers(n *node, from *Definition) (count int,
 // Asserts reports whether a function holds an assertion that can fail, itself or in a helper of its file.
 func (d *Definition) Asserts() bool {
 	counter := assertionCounter{file: d.file, helpers: map[*Definition]int{}}
-	return d.Kind == Function && counter.count(d.body, d) > 0
+	return d.Kind == Function && d.body != nil && counter.count(d.body, d) > 0
 }
 
 // isConditional reports whether running body may or may not reach n.

@@ -65,7 +65,7 @@ func (f *File) doesNothing(handler *node) bool {
 // isBareButton spots a button that submits no form, has no handler, and stands in no link or component that may give it one.
 func isBareButton(tag *node) bool {
 	isPlain := func(attribute *node) bool {
-		return attribute.isKind("jsx_attribute") && (oneOf(attribute.kid(0).text, "type className style title key") || attribute.kid(0).text == "aria-label")
+		return attribute.isKind("jsx_attribute") && oneOf(attribute.kid(0).text, "type className style title key aria-label")
 	}
 	mayHandle := func(around *node) bool {
 		name := around.kid(0).kid(0).source()
