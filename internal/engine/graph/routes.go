@@ -191,8 +191,11 @@ func fillsParameters(own, wanted []string) bool {
 		slices.EqualFunc(own, wanted, func(a, b string) bool { return a == b || a == parameter })
 }
 
-// tellsApart reports whether a route's own code names a value of its last parameter. Otherwise /loans/:id would serve /loans/overdue.
+// tellsApart reports whether a route's own code names a value of its last parameter, such as :format. An id has no such values.
 func tellsApart(file *change.File, route syntax.Route, value string) bool {
+	if slices.ContainsFunc(words.Split(path.Base(route.Path)), func(word string) bool { return words.Holds("id uuid pk slug", word) }) {
+		return false
+	}
 	for line := route.Span.Start; line <= route.Span.End; line++ {
 		if words.Holds(words.Fold(file.Syntax().CodeOnLine(line)), value) {
 			return true

@@ -190,8 +190,10 @@ func (g *Graph) callsOtherProductCode(tests *change.File, cases []Place, definit
 	subject := definition.Name
 	if !syntax.NeedsImport(tests.Path) {
 		return slices.ContainsFunc(cases, func(c Place) bool {
-			isImplicit := definition.Kind == syntax.Type && len(c.Test.Calls)+len(c.Test.Echoes) == 0 // a matcher may build and call it
-			return isImplicit || slices.ContainsFunc(c.Test.Calls, func(call syntax.Call) bool { return call.Name != subject && g.mayBeProjectFunction(call.Name) })
+			// A matcher may build and call it, and a test that builds it may be about that, or hand it to a library.
+			mayBeImplicit := len(c.Test.Calls) == 0 || slices.ContainsFunc(tests.Syntax().Mentions(subject), c.Span.Contains)
+			return definition.Kind == syntax.Type && len(c.Test.Echoes) == 0 && mayBeImplicit ||
+				slices.ContainsFunc(c.Test.Calls, func(call syntax.Call) bool { return call.Name != subject && g.mayBeProjectFunction(call.Name) })
 		})
 	}
 	var brought []string

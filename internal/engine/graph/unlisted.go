@@ -85,13 +85,29 @@ func (g *Graph) isInherited(method string, wanted []string) bool {
 		}
 		below := wanted[at+1:]
 		for _, d := range file.Syntax().Definitions() {
-			if d.Kind == syntax.Type && (d.IsGivenRoutes() && lastLiteral(below) == "" ||
-				slices.ContainsFunc(d.Supertypes(), func(name string) bool { return g.handsDown(name, method, below) })) {
+			if d.Kind == syntax.Type && (d.IsGivenRoutes() && lastLiteral(below) == "" || g.inherits(d, method, below, maxAncestors)) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+const maxAncestors = 3
+
+// inherits reports whether one of a type's ancestors has the route, or is a library's that may have it.
+func (g *Graph) inherits(d *syntax.Definition, method string, below []string, levels int) bool {
+	return levels > 0 && slices.ContainsFunc(d.Supertypes(), func(name string) bool {
+		if g.handsDown(name, method, below) {
+			return true
+		}
+		parents, _ := g.Definitions(g.Tree(), name, IsProduct)
+		if len(parents) == 0 {
+			return syntax.MayBringRoutes(name) && lastLiteral(below) == ""
+		}
+		at := slices.IndexFunc(parents, func(parent Place) bool { return parent.Definition.Kind == syntax.Type })
+		return at >= 0 && g.inherits(parents[at].Definition, method, below, levels-1)
+	})
 }
 
 // prefixesType reports whether the annotations of one of a file's types spell a segment.

@@ -24,7 +24,8 @@ func (s *seeker) namedConnection(l *Link) {
 	} else if component := s.componentCalled(l.Name); component.File != nil {
 		candidates = append(candidates, component)
 	}
-	if len(candidates) == 1 && (s.findPromisedMention(l, candidates[0]) || s.findReverseUse(l, candidates[0]) || l.OnlyAdded && s.settleAddition(l, candidates[0])) {
+	if len(candidates) == 1 && (s.findPromisedMention(l, candidates[0]) || l.EitherWay && s.findReverseUse(l, candidates[0]) ||
+		l.OnlyAdded && s.settleAddition(l, candidates[0])) {
 		return
 	}
 	isFirm := l.Strength == promise.Firm

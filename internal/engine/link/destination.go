@@ -64,7 +64,7 @@ func (s *seeker) findPromisedMention(l *Link, code graph.Place) bool {
 // findReverseUse serves "connect A to B" where it is A that now uses B.
 func (s *seeker) findReverseUse(l *Link, code graph.Place) bool {
 	end := s.destination(l)
-	if !l.EitherWay || end.Definition == nil || end.Definition == code.Definition {
+	if end.Definition == nil || end.Definition == code.Definition {
 		return false
 	}
 	for _, line := range s.LinesUsing(code.File, end) {

@@ -75,16 +75,16 @@ func (s *seeker) withoutExpectedUses(l *Link, left []graph.Place) []graph.Place 
 	definesSuccessor := slices.ContainsFunc(s.task.Promises, func(p promise.Promise) bool {
 		return p.Kind == promise.Symbol && len(s.DefinitionsIn(wrapper, p.Name)) > 0
 	})
-	if wrapper.IsNew() && (definesSuccessor || s.isCalledInstead(wrapper)) || definesSuccessor && len(left) == 1 {
+	if wrapper.IsNew() && (definesSuccessor || s.isCalledInstead(wrapper, cmp.Or(l.Spelling, l.Name))) || definesSuccessor && len(left) == 1 {
 		return nil
 	}
 	return left
 }
 
-// isCalledInstead reports whether older product code that the change edits names a new file, or what it defines.
-func (s *seeker) isCalledInstead(wrapper *change.File) bool {
+// isCalledInstead reports whether a file that drops a use of the old thing names a new file, or what it defines.
+func (s *seeker) isCalledInstead(wrapper *change.File, old string) bool {
 	isNamed := func(name string) bool {
-		return slices.ContainsFunc(s.Touched().Naming(name), func(entry git.Entry) bool { return graph.IsProduct(entry.Path) && !s.File(entry).IsNew() })
+		return slices.ContainsFunc(s.Touched().Naming(name), func(entry git.Entry) bool { return dropsUse(s.File(entry), old) })
 	}
 	return isNamed(change.Stem(wrapper.Path)) || slices.ContainsFunc(wrapper.Syntax().Definitions(), func(d *syntax.Definition) bool { return isNamed(d.Name) })
 }
@@ -143,10 +143,13 @@ func (s *seeker) firstWithFewer(text string) graph.Place {
 		if !changed.New.IsFile() {
 			return graph.Place{File: before}
 		}
-		file := s.File(changed.New)
-		if slices.ContainsFunc(file.RemovedLines(), func(line int) bool { return words.Holds(before.Lines()[line-1], text) }) {
+		if file := s.File(changed.New); dropsUse(file, text) {
 			return graph.Place{File: file}
 		}
 	}
 	return graph.Place{}
+}
+
+func dropsUse(file *change.File, text string) bool {
+	return !file.IsNew() && slices.ContainsFunc(file.RemovedLines(), func(line int) bool { return words.Holds(file.Before().Lines()[line-1], text) })
 }

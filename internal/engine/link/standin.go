@@ -88,7 +88,7 @@ func (s *seeker) definerOf(l *Link) graph.Place {
 	return graph.Place{}
 }
 
-// implementerOf finds the class that a missing LoanStoreImpl was to be: a LoanStore that is no interface, or one that implements it.
+// implementerOf finds the class that a missing LoanStoreImpl was to be: a LoanStore that is no interface, or one that implements it and that no task names.
 func (s *seeker) implementerOf(l *Link) graph.Place {
 	const mostRead = 12
 	contract, isImpl := strings.CutSuffix(nameOf(l.Promise), "Impl")
@@ -98,7 +98,8 @@ func (s *seeker) implementerOf(l *Link) graph.Place {
 	entries := slices.DeleteFunc(s.Touched().Naming(contract), func(entry git.Entry) bool { return !graph.IsProduct(entry.Path) })
 	for _, file := range s.Open(entries[:min(len(entries), mostRead)]) {
 		for _, d := range file.Syntax().Definitions() {
-			if d.Kind == syntax.Type && !d.IsInterface() && !d.IsDouble() && (d.Name == contract || slices.Contains(d.Supertypes(), contract)) {
+			_, isAnothers := s.nameQueries[d.Name]
+			if d.Kind == syntax.Type && !d.IsInterface() && !d.IsDouble() && (d.Name == contract || !isAnothers && slices.Contains(d.Supertypes(), contract)) {
 				return graph.Of(file, d)
 			}
 		}

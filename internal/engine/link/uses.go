@@ -58,9 +58,11 @@ func (s *seeker) findEditedBlock(l *Link) bool {
 	for _, file := range s.Open(entries[:min(len(entries), mostRead)]) {
 		lines := s.LinesNaming(file, searchName(l))
 		for _, line := range lines[:min(len(lines), mostRead)] {
-			if added := file.AddedLines().In(blockBelow(file.Lines(), line)); len(added) > 0 {
-				l.found(Worked, ByUse, graph.At(file, added[0]))
-				return true
+			for _, added := range file.AddedLines().In(blockBelow(file.Lines(), line)) {
+				if file.Syntax().CodeOnLine(added) != "" {
+					l.found(Worked, ByUse, graph.At(file, added))
+					return true
+				}
 			}
 		}
 	}

@@ -106,7 +106,8 @@ func (c clause) actsAsVerb(at int) bool {
 	}
 	for i := at - 1; i >= max(0, at-reach); i-- {
 		switch before := &c.tokens[i]; {
-		case before.meaning.has(conjunction) && i > 1 && c.tokens[i-1].meaning.has(verbs) && c.tokens[i-2].meaning.has(verbs|article):
+		case before.meaning.has(conjunction) && i > 1 && c.tokens[i-1].meaning.has(verbs) && c.tokens[i-2].meaning.has(verbs|article) &&
+			at+1 < len(c.tokens) && !c.tokens[at+1].isMention() && !c.tokens[at+1].meaning.has(article):
 			return false // "add edit and delete buttons"
 		case before.kind == commaToken || before.kind == openToken || before.meaning.has(or|negate|conjunction):
 			return true

@@ -25,8 +25,8 @@ var (
 	routeText  = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:(GET|POST|PUT|PATCH|DELETE)(?:/(?:GET|POST|PUT|PATCH|DELETE))*\*{0,2} +` + "`?" + `)?(/[\w{}:<>\[\]$*./-]*[\w}>\]*])(?:\?[\w=&{}.%-]*)?`)
 	})
-	// withArity matches the "Loans.renew/2" of Elixir and Erlang.
-	withArity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((?:[A-Z]\w*\.)*[a-z]\w+[?!]?)/\d$`) })
+	// withArity matches the "Loans.renew/2" and "late_fee/1" of Elixir and Erlang, and not "http/2".
+	withArity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((?:(?:[A-Z]\w*\.)+|[a-z]+_)[a-z]\w*[?!]?)/\d$`) })
 	// callWithText matches a call as far as its first argument is spelled out, as in `get("/old/…")`.
 	callWithText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.]+\(["'][\w/:-]*\w`) })
 	literal      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:--[a-z][\w-]+|/?[a-z]\w+(?:[-/]\w+)+$)`) })

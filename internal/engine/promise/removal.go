@@ -23,9 +23,9 @@ func (c clause) boundRemoval(at int, named mention) mention {
 		named.Everywhere = false
 		return named
 	}
-	// "… and update all callers" says it less plainly than "remove all", or than "… and all its usages".
+	// "… and update all callers" says it less plainly than "remove all", or than "the X class and all its usages".
 	if !named.Everywhere && meaningIn(clause{tokens: rest}).has(every) {
-		if named.Everywhere = true; meaningIn(clause{tokens: rest}).has(verbs) || !meaningIn(clause{tokens: rest}).has(usages) {
+		if named.Everywhere = true; !c.besideUnit(at) || meaningIn(clause{tokens: rest})&(verbs|usages) != usages {
 			named.Strength = min(named.Strength, Likely)
 		}
 	}

@@ -31,6 +31,9 @@ func findDeadControls(f *File) []DeadControl {
 			if !attribute.isKind("jsx_attribute") || !isEvent || !isCapitalised(event) || !f.doesNothing(attribute.last().kid(0)) {
 				continue
 			}
+			if oneOf(event, "Close Dismiss") { // that is how a dialog is kept open
+				continue
+			}
 			if oneOf(event, "Click Press") {
 				event = labelOf(tag)
 			}
@@ -62,7 +65,7 @@ func (f *File) doesNothing(handler *node) bool {
 	})
 }
 
-// isBareButton spots a button that submits no form, has no handler, and stands in no link or component that may give it one.
+// isBareButton spots a button that submits no form, has no handler, and stands in plain markup: a link or a component may give it one.
 func isBareButton(tag *node) bool {
 	isPlain := func(attribute *node) bool {
 		return attribute.isKind("jsx_attribute") && oneOf(attribute.kid(0).text, "type className style title key aria-label")
@@ -72,7 +75,7 @@ func isBareButton(tag *node) bool {
 		return around != tag.parent && around.isKind("jsx_element") && (name == "a" || isCapitalised(name) || strings.Contains(around.kid(0).text, " on")) ||
 			around.isKind("jsx_attribute")
 	}
-	return tag.kid(0).source() == "button" && strings.Contains(tag.text, `type="button"`) &&
+	return tag.kid(0).source() == "button" && strings.Contains(tag.text, `type="button"`) && tag.parent.up().isKind("jsx_element") &&
 		!slices.ContainsFunc(tag.kids[1:], func(attribute *node) bool { return !isPlain(attribute) }) && tag.ancestor(mayHandle) == nil
 }
 

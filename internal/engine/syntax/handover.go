@@ -84,6 +84,9 @@ func (d *Definition) servedSample() *node {
 		c, isCall := callOf(n)
 		return isCall && slices.Contains(derived, c.root)
 	}
+	if len(calls) == 0 && d.body.findRole(roleMarkup) != nil {
+		return nil // a picture, or one value among others
+	}
 	if !ok || slices.ContainsFunc(calls, func(c call) bool { return !isOnSample(c.node) && c.node.ancestor(isOnSample) == nil }) {
 		return nil
 	}

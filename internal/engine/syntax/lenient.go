@@ -30,7 +30,7 @@ func (j testJudge) acceptsAnyOutcome() bool {
 // allowsServerError spots "status in [200, 404, 500]".
 func allowsServerError(assertion string) bool {
 	list := statusList().FindString(assertion)
-	return strings.Contains(strings.ToLower(assertion), "status") && containsAny(assertion, " in ", "toContain(", "assertIn(", "toBeOneOf(", "assertContains(") &&
+	return strings.Contains(strings.ToLower(assertion), "status") && containsAny(assertion, " in "+list, "toContain(", "assertIn(", "toBeOneOf(", "assertContains(") &&
 		!containsAny(assertion, " not in ", ".not.") && goodStatus().MatchString(list) && badStatus().MatchString(list)
 }
 

@@ -47,6 +47,11 @@ func (d *Definition) IsGivenRoutes() bool {
 	})
 }
 
+// MayBringRoutes reports whether a library's type is a controller, other than the bare one that each framework has.
+func MayBringRoutes(supertype string) bool {
+	return hasSuffix(supertype, "Controller", "ControllerBase") && !oneOf(supertype, "Controller ControllerBase ApiController AbstractController ApplicationController")
+}
+
 var pathKey = patternOf(`(?i)\b(?:path|route|pattern|get|post|put|patch|delete)["']? *(?::|=>?) *$`)
 
 // DeclaresRoute reports whether the path that follows some code on a line is an entry of a table or a contract,

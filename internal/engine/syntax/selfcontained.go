@@ -25,7 +25,12 @@ func (f *File) IsSelfContained() bool {
 }
 
 // IsIdle reports whether an import brings only types, or names that nothing else in the file uses.
+// A test of types, or of the import itself, needs no more.
 func (f *File) IsIdle(imported Import) bool {
+	if containsAny(f.src, "expectType", "assertType", "@ts-expect-error", " satisfies ") ||
+		slices.ContainsFunc(f.Tests(), func(t *Test) bool { return t.Span.Contains(imported.Line) }) {
+		return false
+	}
 	isUsed := func(name string) bool {
 		return slices.ContainsFunc(f.Mentions(name), func(line int) bool { return !f.OnlyImports(line) })
 	}
