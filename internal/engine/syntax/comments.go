@@ -101,6 +101,17 @@ func (f *File) Mentions(identifier string) []int {
 	return lines
 }
 
+// ReadsMember reports whether the code has a name as a member of something, and not just as a variable of its own.
+func (f *File) ReadsMember(name string) bool {
+	code := f.bare()
+	for offset := range words.Offsets(code, name) {
+		if hasSuffix(code[:offset], ".", "->") {
+			return true
+		}
+	}
+	return false
+}
+
 // firstEndingAfter is the index of the first of the sorted extents that ends after offset.
 func firstEndingAfter(extents []extent, offset int) int {
 	return sort.Search(len(extents), func(i int) bool { return extents[i].end > offset })
