@@ -109,10 +109,10 @@ func (g *Graph) Reaches(tests *change.File, subject Place) Reach {
 	})
 	isPlainClass := definition.Kind == syntax.Type && len(methods) > 0 && len(definition.Supertypes()) == 0 && !definition.IsEntryPoint()
 	// A constructor may be all that is tested, by what it leaves in the fields.
-	readsField := slices.ContainsFunc(definition.Members, func(d *syntax.Definition) bool {
+	isReadField := func(d *syntax.Definition) bool {
 		return d.Kind == syntax.Value && !d.IsPrivate() && tests.Syntax().ReadsMember(d.Name)
-	})
-	isIdleClass := isPlainClass && !slices.ContainsFunc(methods, isRun) && !readsField
+	}
+	isIdleClass := isPlainClass && !slices.ContainsFunc(methods, isRun) && !slices.ContainsFunc(definition.Members, isReadField)
 	// A private function is called by reflection, with its name in a string.
 	isIdleFunction := definition.Kind == syntax.Function && !isUsed(definition) && !definition.IsEntryPoint() && !definition.IsPrivate()
 	if (isIdleClass || isIdleFunction) && !g.callsOtherProductCode(tests, cases, definition) {

@@ -78,6 +78,13 @@ func (f Fit) Share() float64 {
 	return f.Weight / f.Total
 }
 
+// FoundBeyond lists the terms that were found, and that another text does not have too.
+func (f Fit) FoundBeyond(other Fit) []promise.Term {
+	return slices.DeleteFunc(slices.Clone(f.Found), func(term promise.Term) bool {
+		return slices.ContainsFunc(other.Found, func(known promise.Term) bool { return known.Text == term.Text })
+	})
+}
+
 // SureShare is Share for speaking in a task's favour. Foreign words are given only half the benefit of the doubt.
 func (f Fit) SureShare() float64 { return Fit{Weight: f.Weight, Total: f.Total + f.Unknown/2}.Share() }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/org/checkpoint-action/internal/engine/syntax"
 	"github.com/org/checkpoint-action/internal/engine/words"
 	"github.com/org/checkpoint-action/internal/repo/git"
+	"github.com/org/checkpoint-action/internal/support/memo"
 )
 
 // findNewUse looks for the name on lines that the change adds. That shows a
@@ -22,7 +23,8 @@ func (s *seeker) findNewUse(l *Link) bool {
 		entries := slices.DeleteFunc(s.Touched().Naming(name), func(entry git.Entry) bool { return !s.mayHold(entry.Path) })
 		entries = entries[:min(len(entries), mostRead)]
 		if l.Action == promise.Create { // it is declared where the task says, and only used elsewhere
-			slices.SortStableFunc(entries, func(a, b git.Entry) int { return cmp.Compare(s.task.Fit(b.Path).Weight, s.task.Fit(a.Path).Weight) })
+			inPath := memo.Of(func(name string) float64 { return s.task.Fit(name).Weight })
+			slices.SortStableFunc(entries, func(a, b git.Entry) int { return cmp.Compare(inPath(b.Path), inPath(a.Path)) })
 		}
 		files = slices.Concat(files[:min(len(files), mostRead)], s.Open(entries))
 	}

@@ -25,7 +25,8 @@ func (c clause) boundRemoval(at int, named mention) mention {
 	}
 	// "… and update all callers" says it less plainly than "remove all", or than "the X class and all its usages".
 	if !named.Everywhere && meaningIn(clause{tokens: rest}).has(every) {
-		if named.Everywhere = true; !c.besideUnit(at) || meaningIn(clause{tokens: rest})&(verbs|usages) != usages {
+		named.Everywhere = true
+		if after := meaningIn(clause{tokens: rest}); !c.besideUnit(at) || after.has(verbs) || !after.has(usages) {
 			named.Strength = min(named.Strength, Likely)
 		}
 	}

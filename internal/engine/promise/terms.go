@@ -155,7 +155,8 @@ func (s *termSet) addClause(c clause, origin Origin, weight float64) {
 			}
 		case next.meaning.has(negate) && next.meaning.has(english), next.meaning.has(substitute):
 			negated = true
-		case negated, next.meaning.has(usages) && i > 0 && c.tokens[i-1].named.Action == Remove, next.kind == pathToken && next.named.Form == Marked, next.named.Action == Former, next.named.Action == Remove:
+		case next.meaning.has(usages) && i > 0 && c.tokens[i-1].named.Action == Remove: // part of what goes
+		case negated, next.kind == pathToken && next.named.Form == Marked, next.named.Action == Former, next.named.Action == Remove:
 		case isLetter && previous != "":
 			// Such scripts do not show where a word ends, so each two letters are a term.
 			pair := previous + next.text

@@ -97,13 +97,10 @@ func (s *Scene) absentFile(task *link.Task, l *link.Link) Signal {
 
 // isDoneAsDescribed reports whether the task says more than its file's name does, and one new place has all of that.
 func isDoneAsDescribed(task *link.Task, file *link.Link) bool {
-	inName := task.Fit(path.Base(file.Target.Path)).Found
+	inName := task.Fit(path.Base(file.Target.Path))
 	return slices.ContainsFunc(task.Links, func(l *link.Link) bool {
 		m := l.Match
-		return m != nil && l.Name == "" && l.State == link.Worked && m.Rival == nil && len(m.Place.Lacking) == 0 &&
-			slices.ContainsFunc(m.Place.Found, func(found promise.Term) bool {
-				return !slices.ContainsFunc(inName, func(other promise.Term) bool { return other.Text == found.Text })
-			})
+		return m != nil && l.Name == "" && l.State == link.Worked && m.Rival == nil && len(m.Place.Lacking) == 0 && len(m.Place.FoundBeyond(inName)) > 0
 	})
 }
 

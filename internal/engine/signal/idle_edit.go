@@ -57,11 +57,8 @@ func (s *Scene) idleIn(task *link.Task, file *change.File) string {
 }
 
 func (s *Scene) importsInVain(file *change.File, line int) bool {
-	isUsed := func(name string) bool {
-		return slices.ContainsFunc(file.Syntax().Mentions(name), func(at int) bool { return !file.Syntax().OnlyImports(at) })
-	}
 	return slices.ContainsFunc(s.Imports(file), func(imported graph.Import) bool {
-		return imported.Line == line && len(imported.Names) > 0 && !imported.ReExport && !slices.ContainsFunc(imported.Names, isUsed)
+		return imported.Line == line && len(imported.Names) > 0 && !imported.ReExport && !slices.ContainsFunc(imported.Names, file.Syntax().Uses)
 	})
 }
 

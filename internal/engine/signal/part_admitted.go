@@ -60,11 +60,9 @@ func admitsPart(task *link.Task, at graph.Place, admission syntax.Admission) boo
 	if admission.Candour != syntax.Plain || !slices.Contains(filesOfWork(task), at.File) {
 		return false
 	}
-	inName := task.Fit(at.File.Path).Found
 	count := 0.0
-	for _, term := range task.Fit(admission.About).Found {
+	for _, term := range task.Fit(admission.About).FoundBeyond(task.Fit(at.File.Path)) {
 		switch {
-		case slices.ContainsFunc(inName, func(other promise.Term) bool { return other.Text == term.Text }):
 		case term.Weight >= 1:
 			return true
 		case term.IsPair():

@@ -101,6 +101,11 @@ func (f *File) Mentions(identifier string) []int {
 	return lines
 }
 
+// Uses reports whether the code has a name anywhere but in its imports.
+func (f *File) Uses(name string) bool {
+	return slices.ContainsFunc(f.Mentions(name), func(line int) bool { return !f.OnlyImports(line) })
+}
+
 // ReadsMember reports whether the code has a name as a member of something, and not just as a variable of its own.
 func (f *File) ReadsMember(name string) bool {
 	code := f.bare()

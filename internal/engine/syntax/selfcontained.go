@@ -31,12 +31,9 @@ func (f *File) IsIdle(imported Import) bool {
 		slices.ContainsFunc(f.Tests(), func(t *Test) bool { return t.Span.Contains(imported.Line) }) {
 		return false
 	}
-	isUsed := func(name string) bool {
-		return slices.ContainsFunc(f.Mentions(name), func(line int) bool { return !f.OnlyImports(line) })
-	}
 	statement := f.CodeOnLine(imported.Line)
 	isPlain := len(imported.Required) > 0 && len(imported.Required) == len(imported.Names) && !f.renames(imported)
-	return strings.HasPrefix(statement, "import type ") || isPlain && !slices.ContainsFunc(imported.Names, isUsed)
+	return strings.HasPrefix(statement, "import type ") || isPlain && !slices.ContainsFunc(imported.Names, f.Uses)
 }
 
 // renames reports whether an import may give something a name of its own.
